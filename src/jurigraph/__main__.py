@@ -1,0 +1,3 @@
+from jurigraph.cli import main
+
+main()

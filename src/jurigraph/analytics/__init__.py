@@ -1,0 +1,1 @@
+"""Studies, evaluation and exports."""

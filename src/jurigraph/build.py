@@ -1,0 +1,116 @@
+"""`build`: compute what is out of date, then load the graph."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from jurigraph.embeddings import ranking
+from jurigraph.embeddings.corpus import Corpus
+from jurigraph.embeddings.methods import METHODS
+from jurigraph.embeddings.word_vectors import WordVectors
+from jurigraph.errors import JurigraphError, suggestion
+from jurigraph.graph import embedded
+from jurigraph.graph.cases import add_cases
+from jurigraph.graph.schema import Graph
+from jurigraph.options import ALL_METHODS, DEFAULT_METHODS, TRAINED
+from jurigraph.progress import log
+from jurigraph.snapshot import GRAPH, VOCABULARY, WORD_VECTORS, Snapshot, read_lists
+from jurigraph.store import Store, file_digest, fingerprint
+
+Make = Callable[[Path], dict[str, Any] | None]
+
+
+class Build:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._snapshot = Snapshot(store)
+        self._steps: list[tuple[str, str, float]] = []
+
+    @cached_property
+    def _corpus(self) -> Corpus:
+        return Corpus(self._store)
+
+    @property
+    def summary(self) -> pl.DataFrame:
+        return pl.DataFrame(self._steps, {"step": pl.String, "outcome": pl.String, "seconds": pl.Float64}, orient="row")
+
+    def similarity(self, methods: Sequence[str], word_vectors: str) -> None:
+        """With no methods named: the default ones, and any that were built before."""
+        if unknown := [method for method in methods if method not in ALL_METHODS]:
+            raise JurigraphError(f"No method is named {unknown[0]!r}. {suggestion(unknown[0], ALL_METHODS)}")
+        if self._corpus.ids.is_empty():
+            return
+        wanted = methods or [*DEFAULT_METHODS, *self._snapshot.built_methods]
+        self._step(VOCABULARY, self._snapshot.texts_fingerprint, self._corpus.write_vocabulary)
+        if word_vectors or "word2vec" in wanted:
+            self._word_vectors(word_vectors)
+        for method in (method for method in ALL_METHODS if method in wanted):
+            self._method(method)
+
+    def load_embedded(self) -> None:
+        self._step(GRAPH, self._snapshot.graph_inputs(), lambda folder: embedded.load(self._graph(), folder))
+
+    def load_neo4j(self, uri: str, replace: bool) -> None:
+        from jurigraph.graph import neo4j_loader
+        from jurigraph.graph.neo4j_engine import Neo4jEngine
+
+        started = time.perf_counter()
+        log.info("Loading %s", uri)
+        neo4j_loader.load(self._graph(), Neo4jEngine(uri, self._store.id), self._snapshot.graph_inputs(), replace)
+        self._steps.append(("neo4j", "loaded", round(time.perf_counter() - started, 1)))
+
+    def _word_vectors(self, source: str) -> None:
+        """A file that was named once stays in use until another, or `trained`, is named."""
+        earlier = self._store.artifacts.get(WORD_VECTORS)
+        info = earlier.info if earlier else {"path": None, "digest": None}
+        if source == TRAINED:
+            info = {"path": None, "digest": None}
+        elif source:
+            if not Path(source).is_file():
+                raise JurigraphError(f"{source}: no such file. Name a word2vec file, or `{TRAINED}`.")
+            info = {"path": str(Path(source).resolve()), "digest": file_digest(Path(source))}
+
+        def make(folder: Path) -> dict[str, Any]:
+            tokens = self._corpus.tokens
+            (WordVectors.read(Path(info["path"]), tokens) if info["path"] else WordVectors.train(tokens)).save(folder)
+            return info
+
+        self._step(WORD_VECTORS, fingerprint(self._snapshot.texts_fingerprint, info["digest"]), make)
+
+    def _method(self, method: str) -> None:
+        basis = self._snapshot.basis(method)
+
+        def make(folder: Path) -> dict[str, Any]:
+            lists = METHODS[method].index(self._corpus, folder)
+            ranking.with_ids(lists, self._corpus.ids).write_parquet(folder / "lists.parquet")
+            self._corpus.ids.to_frame().write_parquet(folder / "ids.parquet")
+            return {"basis": basis}
+
+        self._step(method, basis, make)
+
+    def _graph(self) -> Graph:
+        snapshot = self._snapshot
+        lists = {}
+        for method in snapshot.built_methods:
+            if snapshot.is_fresh(method):
+                lists[method] = snapshot.opened(method, read_lists)
+            else:
+                self._steps.append((method, "out of date, so left out of the graph", 0))
+        for method, name in snapshot.imported_names().items():
+            lists[name] = snapshot.law.lists.filter(pl.col("method") == method)
+            if name != method:
+                self._steps.append((method, f"the imported lists are in the graph as {name}", 0))
+        graph = Graph()
+        add_cases(graph, snapshot.law, lists)
+        return graph
+
+    def _step(self, name: str, inputs: str, make: Make) -> None:
+        started = time.perf_counter()
+        if not self._store.is_current(name, inputs):
+            log.info("Building %s", name)
+        outcome = "built" if self._store.derive(name, inputs, make) else "up to date"
+        self._steps.append((name, outcome, round(time.perf_counter() - started, 1)))

@@ -1,0 +1,29 @@
+"""Commands that measure."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from jurigraph.cli.group import main, neo4j_option, workspace
+from jurigraph.cli.output import prints_table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@main.group()
+def evaluate() -> None:
+    """Measure the methods."""
+
+
+@evaluate.command()
+@click.option("--sample", metavar="FILE", help="A table of the cases to study.  [default: a sample of each subject]")
+@click.option("--subject", "subjects", multiple=True, help="Sample from this subject; may be repeated.")
+@click.option("--direction", type=click.Choice(["either", "out"]), default="either", show_default=True)
+@click.option("--by-subject", is_flag=True, help="Add rows for each subject.")
+@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
+@neo4j_option
+@prints_table
+def overlap(neo4j: str | None, **options: Any) -> "pl.DataFrame":
+    """Run the study of Moodley et al.: citation links found in the top 20."""
+    return workspace(neo4j).evaluate_overlap(**options)

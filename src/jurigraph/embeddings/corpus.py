@@ -1,0 +1,44 @@
+"""The decisions of a workspace, prepared once for all the methods of a build."""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from jurigraph import tables
+from jurigraph.embeddings.postings import Postings
+from jurigraph.embeddings.tokens import Tokens, tokenise
+from jurigraph.store import Store
+
+
+class Corpus:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.texts = tables.scan(store, "decisions")
+        self.ids = self.texts.select("id").collect().to_series()
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return tokenise(self.texts)
+
+    @cached_property
+    def _word_postings(self) -> Postings:
+        return Postings.build(self.tokens, 1)
+
+    def postings(self, size: int) -> Postings:
+        return self._word_postings if size == 1 else Postings.build(self.tokens, size)
+
+    def write_vocabulary(self, folder: Path) -> None:
+        frequencies = self._word_postings.locate(self.tokens.word_hashes)[1]
+        words = pl.DataFrame({"word": pl.Series(self.tokens.words, dtype=pl.String), "texts": frequencies})
+        words.write_parquet(folder / "vocabulary.parquet")
+
+
+def word_counts(tokens: Tokens) -> csr_array:
+    """Texts by words."""
+    ones = np.ones(len(tokens.ids), np.float32)
+    counts = csr_array((ones, tokens.ids, tokens.offsets), shape=(len(tokens), len(tokens.words)), copy=True)
+    counts.sum_duplicates()
+    return counts

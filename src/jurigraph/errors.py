@@ -1,0 +1,23 @@
+"""The errors that a user can fix. Each message names the cause and the remedy."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class JurigraphError(Exception):
+    """A request that cannot be carried out as given."""
+
+
+class InputError(JurigraphError):
+    """A file that cannot be read."""
+
+
+def suggestion(given: str, known: Iterable[str]) -> str:
+    """A sentence that offers the known names nearest to a wrong one."""
+    names = {name.lower(): name for name in known}
+    if not names:
+        return "The workspace has none yet."
+    if len(names) <= 15:
+        return f"Choose from: {', '.join(names.values())}."
+    nearest = get_close_matches(given.lower(), names, n=5, cutoff=0)
+    return f"The nearest are: {'; '.join(names[name] for name in nearest)}."

@@ -1,0 +1,1 @@
+"""The graph: its schema, its contents, and the two engines that answer Cypher."""

@@ -1,0 +1,43 @@
+"""The case-law part of the graph."""
+
+import random
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from jurigraph.caselaw import CaseLaw
+from jurigraph.graph.schema import Edges, Graph, similarity_edges
+
+
+def add_cases(graph: Graph, law: CaseLaw, lists: Mapping[str, pl.DataFrame]) -> None:
+    cases = law.cases.with_columns(pl.col("date").cast(pl.String))
+    graph.nodes["Case"] = cases.hstack(network_measures(cases["id"], law.citations))
+    graph.nodes["Subject"] = law.subjects.select(name=pl.col("subject").unique().sort())
+    graph.edges += [
+        Edges("CITES", "Case", "Case", law.citations),
+        Edges("ABOUT", "Case", "Subject", law.subjects.rename({"id": "source", "subject": "target"})),
+        *(similarity_edges("Case", method, rows) for method, rows in lists.items()),
+    ]
+
+
+def network_measures(ids: pl.Series, citations: pl.DataFrame) -> pl.DataFrame:
+    """`citation_count, pagerank, community` for sorted ids. Communities are numbered from the largest."""
+    import igraph
+
+    ends = np.column_stack([ids.search_sorted(citations[end]).to_numpy() for end in ("source", "target")])
+    network = igraph.Graph(n=len(ids), edges=ends.tolist(), directed=True)
+    igraph.set_random_number_generator(random.Random(0))
+    try:
+        membership = network.as_undirected().community_leiden("modularity", n_iterations=10).membership
+    finally:
+        igraph.set_random_number_generator(random)
+    by_size = np.argsort(-np.bincount(np.array(membership, dtype=int)), kind="stable")
+    return pl.DataFrame(
+        {
+            "citation_count": pl.Series(network.indegree(), dtype=pl.Int64),
+            # The solver's last digits vary with its threads.
+            "pagerank": pl.Series(network.pagerank(), dtype=pl.Float64).round_sig_figs(6),
+            "community": np.argsort(by_size)[membership],
+        }
+    )

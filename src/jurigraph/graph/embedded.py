@@ -1,0 +1,155 @@
+"""The embedded engine, ArcadeDB. Each load makes a new folder, which is only ever opened read-only."""
+
+import atexit
+import os
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from typing import Any
+from weakref import WeakValueDictionary
+
+from jurigraph.errors import JurigraphError
+from jurigraph.graph.engine import MAX_ROWS, Answer, Rows, path_steps, refusal, too_many_rows, too_slow
+from jurigraph.graph.schema import KEYS, RELATIONSHIPS, Graph, without_nulls
+from jurigraph.progress import track
+
+_ROWS_PER_BATCH = 100_000
+_JVM_FLAGS = (
+    "-XX:+UseParallelGC",
+    "--enable-native-access=ALL-UNNAMED",
+    "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
+    "--add-opens=java.base/java.nio.channels.spi=ALL-UNNAMED",
+    "--add-opens=java.base/java.lang=ALL-UNNAMED",
+)
+_SETTINGS = {
+    "arcadedb.opencypher.loadCsv.allowFileUrls": False,
+    "arcadedb.opencypher.loadCsv.allowRemoteUrls": False,
+    "arcadedb.queryMaxHeapElementsAllowedPerOp": "-1",  # its budget in bytes still holds
+}
+_open_engines: "WeakValueDictionary[Path, EmbeddedEngine]" = WeakValueDictionary()
+_opening = Lock()
+
+
+@cache
+def _arcadedb() -> Any:
+    """Start the JVM, which commands that need no graph never wait for."""
+    import arcadedb_embedded
+    import jpype
+    from arcadedb_embedded.jvm import get_bundled_jre_lib_path, get_jar_path
+
+    if not jpype.isJVMStarted():
+        # Not the package's own start_jvm, whose vector module prints a warning at every start.
+        heap = f"-Xmx{os.environ.get('JURIGRAPH_GRAPH_MEMORY', '3g')}"
+        classpath = f"{get_jar_path()}/*"
+        jpype.startJVM(get_bundled_jre_lib_path(), heap, *_JVM_FLAGS, classpath=[classpath], interrupt=False)
+    # Its default logger writes to the console and to ./log. Failures reach us as exceptions anyway.
+    jpype.JClass("java.util.logging.LogManager").getLogManager().reset()
+    jpype.JClass("com.arcadedb.log.LogManager").instance().setLogger(jpype.JClass("com.arcadedb.log.Slf4jLogger")())
+    for key, value in _SETTINGS.items():
+        jpype.JClass("com.arcadedb.GlobalConfiguration").findByKey(key).setValue(value)
+    atexit.register(_close_all)  # or the JVM's own shutdown waits 30 s for them
+    return arcadedb_embedded
+
+
+def load(graph: Graph, folder: Path) -> None:
+    arcadedb = _arcadedb()
+    try:
+        with arcadedb.create_database(str(folder / "db")) as database:
+            _fill(database, graph)
+    except arcadedb.ArcadeDBError as error:
+        raise JurigraphError(
+            f"The graph could not be loaded: {error}. The last one still answers. Check the free disk space, or "
+            "raise JURIGRAPH_GRAPH_MEMORY, and build again."
+        ) from error
+
+
+def _fill(database: Any, graph: Graph) -> None:
+    for label, key in KEYS.items():
+        database.command("sql", f"CREATE VERTEX TYPE `{label}`")
+        database.command("sql", f"CREATE PROPERTY `{label}`.`{key}` STRING")
+    for name in RELATIONSHIPS:
+        database.command("sql", f"CREATE EDGE TYPE `{name}`")
+    with database.graph_batch(batch_size=500_000, light_edges=False, use_wal=False) as batch:
+        addresses = {
+            label: dict(zip(rows[KEYS[label]], batch.create_vertices(label, without_nulls(rows)), strict=True))
+            for label, rows in graph.nodes.items()
+        }
+        parts = [(edges, rows) for edges in graph.edges for rows in edges.rows.iter_slices(_ROWS_PER_BATCH)]
+        for edges, rows in track(parts, "Loading"):
+            batch.new_edges(
+                [addresses[edges.source][key] for key in rows["source"].to_list()],
+                edges.type,
+                [addresses[edges.target][key] for key in rows["target"].to_list()],
+                without_nulls(rows.select(edges.properties)) if edges.properties else None,
+            )
+    for label, key in KEYS.items():
+        database.command("sql", f"CREATE INDEX ON `{label}` (`{key}`) UNIQUE")
+
+
+def open_embedded(folder: Path) -> "EmbeddedEngine":
+    """A process can open a database only once, so all its users share one engine."""
+    with _opening:
+        engine = _open_engines.get(folder.resolve()) or EmbeddedEngine(folder)
+        _open_engines[folder.resolve()] = engine
+        return engine
+
+
+class EmbeddedEngine:
+    def __init__(self, folder: Path) -> None:
+        import jpype
+
+        arcadedb = _arcadedb()
+        factory = jpype.JClass("com.arcadedb.database.DatabaseFactory")(str(folder / "db"))
+        read_only = jpype.JClass("com.arcadedb.engine.ComponentFile$MODE").READ_ONLY
+        try:
+            self._database = arcadedb.Database(factory.open(read_only))
+        except jpype.JException as error:
+            raise JurigraphError(
+                f"The graph in {folder} does not open ({error}). Delete it and build again."
+            ) from error
+
+    def close(self) -> None:
+        self._database.close()
+
+    def run(self, cypher: str, parameters: Mapping[str, Any], timeout: float) -> Answer:
+        import jpype
+
+        settings = self._database.get_java_database().getConfiguration()
+        settings.setValue("arcadedb.command.timeout", jpype.JObject(max(1, int(timeout * 1000)), jpype.JLong))
+        rows: Rows = []
+        try:
+            with self._database.query("opencypher", cypher, dict(parameters)) as result:
+                for row in result.iter_dicts():
+                    rows.append({name: _plain(value) for name, value in row.items()})
+                    if len(rows) > MAX_ROWS:
+                        raise too_many_rows()
+        except (_arcadedb().ArcadeDBError, jpype.JException) as error:
+            message = re.sub(r"^.*?(?:Exception|failed): (?:[\w.]+Exception: )?| \(caused by .*", "", str(error))
+            if "TimeoutException" in str(error):
+                raise too_slow(timeout) from error
+            if "idempotent" in str(error).lower():
+                raise refusal("a query that writes") from error
+            raise JurigraphError(f"The query failed: {message}") from error
+        return Answer(rows)
+
+
+def _plain(value: Any) -> Any:
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {name: _plain(item) for name, item in value.items()}
+    if hasattr(value, "getPropertyNames"):
+        convert = _arcadedb().convert_java_to_python
+        return {name: _plain(convert(value.get(name))) for name in sorted(map(str, value.getPropertyNames()))}
+    if hasattr(value, "getVertices"):
+        return _plain(path_steps(list(value.getVertices()), list(value.getEdges())))
+    return str(value)
+
+
+def _close_all() -> None:
+    for engine in list(_open_engines.values()):
+        engine.close()

@@ -1,0 +1,164 @@
+"""One ingest: read every file, then change the tables in one step."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from jurigraph import tables
+from jurigraph.errors import InputError
+from jurigraph.ids import CELEX, normal_id
+from jurigraph.ingest.case_tables import read_case_tables
+from jurigraph.ingest.decisions import Decision, read_decision
+from jurigraph.ingest.documents import DOCUMENT_SUFFIXES, read_document, text_page
+from jurigraph.ingest.files import reading, walk
+from jurigraph.ingest.report import IngestReport
+from jurigraph.ingest.sheets import TABLE_SUFFIXES
+from jurigraph.progress import track
+from jurigraph.store import Store, fingerprint
+
+Row = dict[str, Any]
+
+
+def ingest(store: Store, paths: Iterable[Path]) -> IngestReport:
+    batch = Batch(store)
+    for path in track(list(_files(paths, batch.report)), "Reading"):
+        try:
+            batch.add_file(path)
+        except InputError as error:
+            batch.report.fail(error)
+    batch.commit()
+    return batch.report
+
+
+def _files(paths: Iterable[Path], report: IngestReport) -> Iterator[Path]:
+    for path in dict.fromkeys(paths):
+        try:
+            with reading(path):
+                if not path.is_dir():
+                    yield path
+                    continue
+                inside = list(walk(path))
+                others = [file.name for file in inside if file.suffix.lower() not in DOCUMENT_SUFFIXES | TABLE_SUFFIXES]
+                report.note("files", "left out: not a document or a table", len(others), others)
+                if len(others) == len(inside):
+                    raise InputError("the folder holds no documents or tables. Check the path.")
+                yield from (file for file in inside if file.suffix.lower() in DOCUMENT_SUFFIXES | TABLE_SUFFIXES)
+        except InputError as error:
+            report.fail(error)
+
+
+class Batch:
+    def __init__(self, store: Store) -> None:
+        self.report = IngestReport()
+        self._store = store
+        self._rows: dict[str, list[Row]] = defaultdict(list)
+        self._frames: dict[str, list[pl.DataFrame]] = defaultdict(list)
+        self._origins: set[str] = set()
+        stored = tables.read(store, "decisions", "id", "digest", "path")
+        self._stored = {row[0]: row[1:] for row in stored.rows()}
+        self._seen: dict[str, tuple[str, str]] = {}
+
+    def add_file(self, path: Path) -> None:
+        if path.suffix.lower() not in TABLE_SUFFIXES:
+            self.add_decision(read_document(path), path)
+            return
+        with reading(path):
+            found = read_case_tables(path, self.report)
+        for case_id, text in found.pop("texts", pl.DataFrame()).rows():
+            decision = read_decision(text_page(text), case_id)
+            decision.id = case_id
+            self.add_decision(decision, path)
+        self.add_tables(found, str(path.resolve()))
+
+    def add_tables(self, frames: dict[str, pl.DataFrame], origin: str) -> None:
+        if origin not in self._origins:
+            self._origins.add(origin)
+            for name, frame in frames.items():
+                self._frames[name].append(tables.conform(frame.with_columns(origin=pl.lit(origin)), name))
+
+    def add_decision(self, decision: Decision, path: Path) -> None:
+        details = {"ecli": decision.ecli, "name": decision.name, "date": decision.date}
+        digest = fingerprint(decision.text, details)
+        if not self._admit("decisions", decision.id, digest, path):
+            return
+        origin = f"{tables.DOCUMENT_ORIGIN}{decision.id}"
+        self._origins.add(origin)
+
+        def add(table: str, **row: Any) -> None:
+            self._rows[table].append({**row, "origin": origin})
+
+        paragraphs = [paragraph._asdict() for paragraph in decision.paragraphs]
+        add(
+            "decisions",
+            id=decision.id,
+            text=decision.text,
+            language=decision.language,
+            paragraphs=paragraphs,
+            digest=digest,
+            path=str(path.absolute()),
+        )
+        add("metadata", id=decision.id, case_number=next(iter(decision.case_numbers), None), **details)
+        for reference, paragraph in decision.citations:
+            if reference.target:
+                add(
+                    "citations",
+                    source=decision.id,
+                    target=reference.target,
+                    target_ecli=reference.ecli,
+                    paragraphs=[paragraph] if paragraph else [],
+                    cited_paragraphs=list(reference.cited_paragraphs),
+                )
+            self.report.note("citations", "found in texts" if reference.target else "left out: cites no decision")
+        if decision.language != "en":
+            why = "in another language than English: kept, but similar mainly to texts in that language"
+            self.report.note("decisions", why, 1, [f"{decision.id} ({decision.language})"])
+        if decision.has_lost_numbers:
+            self.report.note("decisions", "with damaged numbers: kept, but no citations read from them")
+
+    def _admit(self, kind: str, document_id: str, digest: str, path: Path) -> bool:
+        """Whether a document is new or changed. Refuses one that would overwrite a different document."""
+        here = str(path.absolute())
+        if document_id in self._seen:
+            first_digest, first_path = self._seen[document_id]
+            if first_digest != digest and not CELEX.fullmatch(document_id):
+                raise InputError(f"{path}: it has the same id, {document_id}, as {first_path}. Rename one.")
+            why = "repeated file" if first_digest == digest else "another copy of a decision; the first was kept"
+            self.report.note(kind, f"merged: {why}", 1, [path.name])
+            return False
+        old_digest, old_path = self._stored.get(document_id, (None, here))
+        is_namesake = not CELEX.fullmatch(document_id) and Path(old_path).exists() and not path.samefile(old_path)
+        if old_digest not in (None, digest) and is_namesake:
+            raise InputError(
+                f"{path}: the id {document_id} belongs to {old_path}. Rename this file, or run "
+                f"`jurigraph remove {document_id}` to replace that one."
+            )
+        self._seen[document_id] = digest, here
+        self.report.note(kind, "unchanged" if old_digest == digest else "replaced" if old_digest else "added")
+        return bool(old_digest != digest)
+
+    def commit(self) -> None:
+        for name, rows in self._rows.items():
+            self._frames[name].append(pl.DataFrame(rows, schema=tables.SCHEMAS[name]))
+        self._rows.clear()
+        tables.replace_origins(self._store, self._origins, self._frames)
+        self._frames.clear()
+        self._origins.clear()
+
+
+def remove(store: Store, names: Iterable[str]) -> IngestReport:
+    report = IngestReport()
+    known = set(pl.concat([tables.read(store, table, "origin").unique() for table in tables.SCHEMAS])["origin"])
+    origins = set()
+    for name in names:
+        document, table = f"{tables.DOCUMENT_ORIGIN}{normal_id(name)}", str(Path(name).resolve())
+        if document not in known and table not in known:
+            raise InputError(
+                f"{name} is neither a document's id nor the path of an ingested table. Nothing was removed."
+            )
+        origins.add(document if document in known else table)
+        report.note("documents" if document in known else "tables", "removed", 1, [name])
+    tables.replace_origins(store, origins, {})
+    return report

@@ -1,0 +1,95 @@
+"""A workspace as it stood at one moment, with what has been read from it kept at hand."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+from threading import RLock
+from typing import Any, TypeVar
+
+import polars as pl
+
+from jurigraph import tables
+from jurigraph.caselaw import CaseLaw
+from jurigraph.errors import JurigraphError, suggestion
+from jurigraph.options import ALL_METHODS
+from jurigraph.progress import log
+from jurigraph.store import Store, fingerprint
+
+T = TypeVar("T")
+GRAPH = "graph"
+WORD_VECTORS = "word-vectors"
+VOCABULARY = "vocabulary"
+DERIVED_VERSION = 1
+"""Raise it when an index or the graph changes its layout or meaning, so that `build` makes them again."""
+
+
+class Snapshot:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.law = CaseLaw(store)
+        self._opened: dict[tuple[str, object], Any] = {}
+        self._opening = RLock()
+
+    @cached_property
+    def texts_fingerprint(self) -> str:
+        return fingerprint(DERIVED_VERSION, tables.content_fingerprint(self.store, "decisions"))
+
+    def basis(self, method: str) -> str:
+        """A fingerprint of all in the workspace that a method's lists depend on."""
+        vectors = self.store.artifacts.get(WORD_VECTORS) if method in ("word2vec", "wmd") else None
+        return fingerprint(self.texts_fingerprint, vectors and vectors.fingerprint)
+
+    def is_fresh(self, method: str) -> bool:
+        artifact = self.store.artifacts.get(method)
+        return bool(artifact and artifact.info["basis"] == self.basis(method) and self.store.folder(method).exists())
+
+    @property
+    def built_methods(self) -> list[str]:
+        return [method for method in ALL_METHODS if method in self.store.artifacts]
+
+    def imported_names(self) -> dict[str, str]:
+        """The name in the graph of each imported method. It never mixes with a computed one."""
+        names = self.law.lists["method"].unique().sort()
+        return {name: f"{name}-imported" if name in self.built_methods else name for name in names}
+
+    def find_method(self, name: str) -> str:
+        known = [*self.built_methods, *self.imported_names().values()]
+        if found := [method for method in known if method == name] or [m for m in known if m.lower() == name.lower()]:
+            return found[0]
+        if name in ALL_METHODS:
+            raise JurigraphError(f"{name} is not built yet. Run `jurigraph build --method {name}`.")
+        raise JurigraphError(f"No method is named {name!r}. {suggestion(name, known)}")
+
+    def graph_inputs(self) -> str:
+        derived = {name: artifact.fingerprint for name, artifact in self.store.artifacts.items() if name != GRAPH}
+        return fingerprint(DERIVED_VERSION, self.store.tables, derived)
+
+    def opened(self, artifact: str, opener: Callable[[Path], T]) -> T:
+        """What `opener` makes of an artifact's folder, made once."""
+        with self._opening:
+            if (artifact, opener) not in self._opened:
+                if artifact not in self.store.artifacts or not self.store.folder(artifact).exists():
+                    raise JurigraphError(f"{self.store.root} has no {artifact} yet. Run `jurigraph build`.")
+                self._opened[artifact, opener] = opener(self.store.folder(artifact))
+            return self._opened[artifact, opener]  # type: ignore[no-any-return]
+
+    def warn_if_stale(self, method: str) -> None:
+        if not self.is_fresh(method):
+            log.warning("%s answers from before the last change. Run `jurigraph build`.", method)
+
+    def texts(self, ids: Iterable[str]) -> dict[str, str]:
+        decisions = tables.scan(self.store, "decisions").select("id", "text")
+        return dict(decisions.filter(pl.col("id").is_in(list(ids))).collect().rows())
+
+    def text(self, case_id: str) -> str:
+        if text := self.texts([case_id]).get(case_id):
+            return text
+        raise JurigraphError(f"The workspace has no text for {case_id}. Ingest the decision itself.")
+
+
+def read_lists(folder: Path) -> pl.DataFrame:
+    return pl.read_parquet(folder / "lists.parquet", glob=False)
+
+
+def read_ids(folder: Path) -> pl.Series:
+    return pl.read_parquet(folder / "ids.parquet", glob=False).to_series()

@@ -14,11 +14,11 @@ from jurigraph.embeddings.methods import METHODS
 from jurigraph.embeddings.word_vectors import WordVectors
 from jurigraph.errors import JurigraphError, suggestion
 from jurigraph.graph import embedded
-from jurigraph.graph.cases import add_cases
+from jurigraph.graph.assembly import assemble
 from jurigraph.graph.schema import Graph
 from jurigraph.options import ALL_METHODS, DEFAULT_METHODS, TRAINED
 from jurigraph.progress import log
-from jurigraph.snapshot import GRAPH, VOCABULARY, WORD_VECTORS, Snapshot, read_lists
+from jurigraph.snapshot import GRAPH, VOCABULARY, WORD_VECTORS, Snapshot
 from jurigraph.store import Store, file_digest, fingerprint
 
 Make = Callable[[Path], dict[str, Any] | None]
@@ -94,19 +94,11 @@ class Build:
 
     def _graph(self) -> Graph:
         snapshot = self._snapshot
-        lists = {}
-        for method in snapshot.built_methods:
-            if snapshot.is_fresh(method):
-                lists[method] = snapshot.opened(method, read_lists)
-            else:
-                self._steps.append((method, "out of date, so left out of the graph", 0))
-        for method, name in snapshot.imported_names().items():
-            lists[name] = snapshot.law.lists.filter(pl.col("method") == method)
-            if name != method:
-                self._steps.append((method, f"the imported lists are in the graph as {name}", 0))
-        graph = Graph()
-        add_cases(graph, snapshot.law, lists)
-        return graph
+        stale = [method for method in snapshot.built_methods if not snapshot.is_fresh(method)]
+        self._steps += [(method, "out of date, so left out of the graph", 0) for method in stale]
+        renamed = [(method, name) for method, name in snapshot.imported_names().items() if name != method]
+        self._steps += [(method, f"the imported lists are in the graph as {name}", 0) for method, name in renamed]
+        return assemble(snapshot)
 
     def _step(self, name: str, inputs: str, make: Make) -> None:
         started = time.perf_counter()

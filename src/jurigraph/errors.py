@@ -12,6 +12,14 @@ class InputError(JurigraphError):
     """A file that cannot be read."""
 
 
+class NotWantedError(InputError):
+    """A sound file that holds nothing to store. Met in a folder, it is left out; named by itself, it is an error."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
 def suggestion(given: str, known: Iterable[str]) -> str:
     """A sentence that offers the known names nearest to a wrong one."""
     names = {name.lower(): name for name in known}

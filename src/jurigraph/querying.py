@@ -9,7 +9,7 @@ import polars as pl
 from jurigraph.errors import JurigraphError
 from jurigraph.graph.embedded import open_embedded
 from jurigraph.graph.engine import Engine, Rows, check_query
-from jurigraph.ingest.case_tables import read_sample
+from jurigraph.ingest.known_tables import read_sample
 from jurigraph.ingest.sheets import TABLE_SUFFIXES
 from jurigraph.progress import log
 from jurigraph.queries import Lookups, Query, as_list

@@ -35,6 +35,25 @@ _COLUMNS: dict[str, dict[str, pl.DataType]] = {
         "paragraphs": pl.List(pl.Int32),
         "cited_paragraphs": pl.List(pl.Int32),
     },
+    "treaties": {
+        "id": _TEXT,
+        "name": _TEXT,
+        "signed": pl.Date(),
+        "parties": pl.List(_TEXT),
+        "digest": _TEXT,
+        "path": _TEXT,
+    },
+    "articles": {
+        "treaty": _TEXT,
+        "position": pl.Int32(),
+        "number": _TEXT,
+        "title": _TEXT,
+        "part": _TEXT,
+        "chapter": _TEXT,
+        "sentences": pl.List(pl.Struct({"text": _TEXT, "reference": _TEXT, "lead_in": _TEXT})),
+    },
+    "keywords": {"keyword": _TEXT, "topic": _TEXT, "category": _TEXT},
+    "titles": {"title": _TEXT, "category": _TEXT},
     "subjects": {"id": _TEXT, "subject": _TEXT},
     "lists": {"source": _TEXT, "target": _TEXT, "method": _TEXT, "rank": pl.Int64(), "score": pl.Float64()},
 }
@@ -80,7 +99,7 @@ def replace_origins(store: Store, origins: Collection[str], rows: Mapping[str, S
 
 def content_fingerprint(store: Store, name: str) -> str:
     """Changes when a document of this table is added, changed or removed, and only then."""
-    return fingerprint(read(store, name, "id", "digest").rows())
+    return fingerprint(read(store, name, "id", "digest").sort("id").rows())
 
 
 def from_document() -> pl.Expr:

@@ -173,10 +173,10 @@ def _is_file(document: PathLike) -> bool:
 
 
 def _query_text(snapshot: Snapshot, document: PathLike) -> "QueryText":
-    from jurigraph.ingest.documents import read_document
+    from jurigraph.ingest.documents import read_text
     from jurigraph.similar import QueryText
 
     if _is_file(document):
-        return QueryText(Path(document).stem, read_document(Path(document)).text)
+        return QueryText(Path(document).stem, read_text(Path(document)))
     case_id = snapshot.law.find(str(document))
     return QueryText(case_id, snapshot.text(case_id), case_id)

@@ -8,7 +8,7 @@ import polars as pl
 
 from jurigraph.caselaw import CaseLaw
 from jurigraph.errors import JurigraphError
-from jurigraph.ingest.case_tables import read_sample
+from jurigraph.ingest.known_tables import read_sample
 
 # Cochran's sample size for 95% confidence and a margin of 10%, which gives the paper's 85 of 707 and 29 of 42.
 _UNBOUNDED_SAMPLE = 1.96**2 * 0.25 / 0.1**2

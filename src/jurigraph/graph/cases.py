@@ -1,16 +1,20 @@
 """The case-law part of the graph."""
 
 import random
-from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
 
-from jurigraph.caselaw import CaseLaw
 from jurigraph.graph.schema import Edges, Graph, similarity_edges
+from jurigraph.snapshot import Snapshot, read_lists
 
 
-def add_cases(graph: Graph, law: CaseLaw, lists: Mapping[str, pl.DataFrame]) -> None:
+def add_cases(graph: Graph, snapshot: Snapshot) -> None:
+    law = snapshot.law
+    lists = {
+        method: snapshot.opened(method, read_lists) for method in snapshot.built_methods if snapshot.is_fresh(method)
+    }
+    lists |= {name: law.lists.filter(method=method) for method, name in snapshot.imported_names().items()}
     cases = law.cases.with_columns(pl.col("date").cast(pl.String))
     graph.nodes["Case"] = cases.hstack(network_measures(cases["id"], law.citations))
     graph.nodes["Subject"] = law.subjects.select(name=pl.col("subject").unique().sort())

@@ -110,9 +110,6 @@ class EmbeddedEngine:
                 f"The graph in {folder} does not open ({error}). Delete it and build again."
             ) from error
 
-    def close(self) -> None:
-        self._database.close()
-
     def run(self, cypher: str, parameters: Mapping[str, Any], timeout: float) -> Answer:
         import jpype
 
@@ -151,5 +148,7 @@ def _plain(value: Any) -> Any:
 
 
 def _close_all() -> None:
-    for engine in list(_open_engines.values()):
-        engine.close()
+    import jpype
+
+    for database in list(jpype.JClass("com.arcadedb.database.DatabaseFactory").getActiveDatabaseInstances()):
+        database.close()

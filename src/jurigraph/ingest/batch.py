@@ -1,34 +1,40 @@
 """One ingest: read every file, then change the tables in one step."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from jurigraph import tables
-from jurigraph.errors import InputError
+from jurigraph.errors import InputError, NotWantedError
 from jurigraph.ids import CELEX, normal_id
-from jurigraph.ingest.case_tables import read_case_tables
 from jurigraph.ingest.decisions import Decision, read_decision
 from jurigraph.ingest.documents import DOCUMENT_SUFFIXES, read_document, text_page
 from jurigraph.ingest.files import reading, walk
+from jurigraph.ingest.known_tables import read_known_tables
 from jurigraph.ingest.report import IngestReport
 from jurigraph.ingest.sheets import TABLE_SUFFIXES
+from jurigraph.ingest.treaties.records import Treaty
 from jurigraph.progress import track
 from jurigraph.store import Store, fingerprint
 
 Row = dict[str, Any]
 
 
-def ingest(store: Store, paths: Iterable[Path]) -> IngestReport:
+def ingest(store: Store, paths: Sequence[Path], kind: str | None = None) -> IngestReport:
     batch = Batch(store)
+    named = set(paths)
     for path in track(list(_files(paths, batch.report)), "Reading"):
         try:
-            batch.add_file(path)
+            batch.add_file(path, kind)
         except InputError as error:
-            batch.report.fail(error)
+            if isinstance(error, NotWantedError) and path not in named:
+                batch.report.note("files", f"left out: {error.reason}", 1, [path.name])
+            else:
+                batch.report.fail(error)
     batch.commit()
     return batch.report
 
@@ -57,16 +63,23 @@ class Batch:
         self._rows: dict[str, list[Row]] = defaultdict(list)
         self._frames: dict[str, list[pl.DataFrame]] = defaultdict(list)
         self._origins: set[str] = set()
-        stored = tables.read(store, "decisions", "id", "digest", "path")
-        self._stored = {row[0]: row[1:] for row in stored.rows()}
+        self._stored = {
+            document_id: (digest, path)
+            for table in ("decisions", "treaties")
+            for document_id, digest, path in tables.read(store, table, "id", "digest", "path").rows()
+        }
         self._seen: dict[str, tuple[str, str]] = {}
 
-    def add_file(self, path: Path) -> None:
+    def add_file(self, path: Path, kind: str | None = None) -> None:
         if path.suffix.lower() not in TABLE_SUFFIXES:
-            self.add_decision(read_document(path), path)
+            document = read_document(path, kind)
+            if isinstance(document, Treaty):
+                self.add_treaty(document, path)
+            else:
+                self.add_decision(document, path)
             return
         with reading(path):
-            found = read_case_tables(path, self.report)
+            found = read_known_tables(path, self.report)
         for case_id, text in found.pop("texts", pl.DataFrame()).rows():
             decision = read_decision(text_page(text), case_id)
             decision.id = case_id
@@ -84,12 +97,7 @@ class Batch:
         digest = fingerprint(decision.text, details)
         if not self._admit("decisions", decision.id, digest, path):
             return
-        origin = f"{tables.DOCUMENT_ORIGIN}{decision.id}"
-        self._origins.add(origin)
-
-        def add(table: str, **row: Any) -> None:
-            self._rows[table].append({**row, "origin": origin})
-
+        add = partial(self._add_row, decision.id)
         paragraphs = [paragraph._asdict() for paragraph in decision.paragraphs]
         add(
             "decisions",
@@ -117,6 +125,21 @@ class Batch:
             self.report.note("decisions", why, 1, [f"{decision.id} ({decision.language})"])
         if decision.has_lost_numbers:
             self.report.note("decisions", "with damaged numbers: kept, but no citations read from them")
+
+    def add_treaty(self, treaty: Treaty, path: Path) -> None:
+        digest = fingerprint(repr(treaty))
+        if self._admit("treaties", treaty.id, digest, path):
+            add = partial(self._add_row, treaty.id)
+            details = {"name": treaty.name, "signed": treaty.signed, "parties": treaty.parties}
+            add("treaties", id=treaty.id, digest=digest, path=str(path.absolute()), **details)
+            for position, article in enumerate(treaty.articles):
+                sentences = [sentence._asdict() for sentence in article.sentences]
+                add("articles", treaty=treaty.id, position=position, **{**vars(article), "sentences": sentences})
+
+    def _add_row(self, document_id: str, table: str, **row: Any) -> None:
+        origin = f"{tables.DOCUMENT_ORIGIN}{document_id}"
+        self._origins.add(origin)
+        self._rows[table].append({**row, "origin": origin})
 
     def _admit(self, kind: str, document_id: str, digest: str, path: Path) -> bool:
         """Whether a document is new or changed. Refuses one that would overwrite a different document."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from jurigraph.errors import InputError
+from jurigraph.errors import InputError, NotWantedError
 from jurigraph.ids import CELEX, id_from_name, id_problem, normal_id
 from jurigraph.ingest.dates import parse_date
 from jurigraph.ingest.language import language_of
@@ -90,7 +90,7 @@ def read_decision(page: Page, stem: str) -> Decision:
         decision.paragraphs = numbered_paragraphs(page.lines, page.is_wrapped)
         _read_heading(decision, page)
     if problem := id_problem(decision.id):
-        raise InputError(f"its id {decision.id} marks it as {problem}. Give the judgment or order, or rename it.")
+        raise NotWantedError(f"{decision.id}: {problem}. Give the judgment or order, or rename the file.", problem)
     return decision
 
 
@@ -99,7 +99,8 @@ def _read_heading(decision: Decision, page: Page) -> None:
     title = next((match for line in head if (match := _TITLE.match(line) or _NOT_A_DECISION.match(line))), None)
     other = title if title and title.re is _NOT_A_DECISION else None
     if other and other.lastgroup:
-        raise InputError(f"it is {_KINDS[other.lastgroup]}, not a decision. Give the judgment or order itself.")
+        reason = f"{_KINDS[other.lastgroup]}, not a decision"
+        raise NotWantedError(f"it is {reason}. Give the judgment or order itself.", reason)
     before_grounds = decision.text[: decision.paragraphs[0].start if decision.paragraphs else 5000]
     if own := _OWN_CASE.search(decision.text[:30_000]):
         references = find_references(decision.text[own.start() : own.start() + 1500])

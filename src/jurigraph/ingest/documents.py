@@ -3,14 +3,19 @@
 import re
 from pathlib import Path
 
-from jurigraph.errors import InputError
+from jurigraph.errors import InputError, NotWantedError
+from jurigraph.ids import CELEX
 from jurigraph.ingest.decisions import Decision, has_court_title, read_decision
 from jurigraph.ingest.docx import read_docx
 from jurigraph.ingest.files import MAX_DOCUMENT_BYTES, check_size, clean, decode, reading
 from jurigraph.ingest.formex import FORMEX_ROOTS, read_formex
+from jurigraph.ingest.language import is_foreign, language_of
 from jurigraph.ingest.lines import Page, plain_lines
-from jurigraph.ingest.markup import parse_xml, read_html
+from jurigraph.ingest.markup import Element, parse_xml, read_html, text_of
 from jurigraph.ingest.pdf import read_pdf
+from jurigraph.ingest.treaties.prose import is_treaty, read_treaty_prose
+from jurigraph.ingest.treaties.records import Treaty
+from jurigraph.ingest.treaties.xml import read_treaty_xml
 
 _TEXT_SUFFIXES = {".txt", ".text", ".md", ".markdown"}
 _HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
@@ -18,23 +23,72 @@ DOCUMENT_SUFFIXES = {*_TEXT_SUFFIXES, *_HTML_SUFFIXES, ".xml", ".pdf", ".docx"}
 _HTML_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|body|p[ >])", re.I)
 
 
-def read_document(path: Path) -> Decision:
+_MARKDOWN = re.compile(
+    r"^\s*(?:#{1,6}|>)\s*|</?[a-z][^<>\n]{0,200}>|\*{1,3}(?=\S)|(?<=\S)\*{1,3}|\b_{1,2}|_{1,2}\b|^[-=]{3,}$", re.M
+)
+_LINK = re.compile(r"\[([^][\n]*)\]\([^()\s]*\)")
+
+
+def read_document(path: Path, kind: str | None = None) -> Decision | Treaty:
+    """`kind` is `decision` or `treaty`. By default the content decides."""
+    with reading(path):
+        stem = re.sub(r"\.(?:en|fr|de|cs|ENG|FRA)(?:\.fmx|\.page)?$", "", path.stem)
+        page = _read_page(path)
+        if not isinstance(page, Page):
+            return _checked(read_treaty_xml(page, stem))
+        is_court = has_court_title(page) or CELEX.search(stem.upper())
+        if kind == "treaty" and has_court_title(page):
+            raise InputError("it is a court's decision, not a treaty. Use `similar` or `recommend` for decisions.")
+        if kind == "treaty" or (kind is None and not is_court and is_treaty(page)):
+            return _checked(read_treaty_prose(page, stem))
+        decision = read_decision(page, stem)
+        is_web_page = path.suffix.lower() in (*_HTML_SUFFIXES, ".xml")
+        if is_web_page and not kind and len(decision.paragraphs) < 3 and not (is_court and len(decision.text) > 500):
+            raise InputError(
+                "the page holds no decision and no treaty. Save the page that shows the full text, or pass --kind."
+            )
+        return decision
+
+
+def read_treaty(path: Path) -> Treaty:
+    treaty = read_document(path, "treaty")
+    assert isinstance(treaty, Treaty)
+    return treaty
+
+
+def read_text(path: Path) -> str:
+    """The text of a draft, which need be neither a decision nor a treaty."""
     with reading(path):
         page = _read_page(path)
-        if not page.lines:
-            raise InputError("it holds no text. Save or download it again.")
-        decision = read_decision(page, re.sub(r"\.(?:[a-z]{2}|ENG)(?:\.fmx|\.page)?$", "", path.stem))
-        is_web_page = path.suffix.lower() in (*_HTML_SUFFIXES, ".xml")
-        if is_web_page and len(decision.paragraphs) < 3 and not (has_court_title(page) and len(decision.text) > 500):
-            raise InputError("the page holds no decision and no treaty. Save the page that shows the full text.")
-        return decision
+        return "\n".join(line.text for line in page.lines) if isinstance(page, Page) else text_of(page)
+
+
+def _checked(treaty: Treaty) -> Treaty:
+    if not any(article.part != "title" for article in treaty.articles):
+        raise NotWantedError("it names a treaty but has none of its text. Give the full text.", "no text")
+    text = treaty.text
+    if sum(len(article.text) for article in treaty.articles if is_foreign(article.text)) > len(text) / 2:
+        raise NotWantedError(
+            f"it is not in English (it reads as {language_of(text)!r}), and the treaty models know only English. "
+            "Give the English version.",
+            "a treaty that is not in English",
+        )
+    return treaty
 
 
 def text_page(text: str) -> Page:
     return Page(plain_lines(clean(text).split("\n")))
 
 
-def _read_page(path: Path) -> Page:
+def _read_page(path: Path) -> Page | Element:
+    """Lines of text, or the root of a treaty's XML."""
+    page = _parse(path)
+    if isinstance(page, Page) and not page.lines:
+        raise InputError("it holds no text. Save or download it again.")
+    return page
+
+
+def _parse(path: Path) -> Page | Element:
     check_size(path, MAX_DOCUMENT_BYTES)
     suffix = path.suffix.lower()
     if suffix not in DOCUMENT_SUFFIXES:
@@ -45,11 +99,15 @@ def _read_page(path: Path) -> Page:
     if suffix == ".pdf":
         return read_pdf(data)
     text = decode(data)
-    if suffix in _HTML_SUFFIXES or _HTML_START.match(text):
+    if suffix in _HTML_SUFFIXES or (_HTML_START.match(text) and not suffix.startswith(".m")):
         return read_html(text)
+    if suffix in (".md", ".markdown"):
+        return text_page(_MARKDOWN.sub("", _LINK.sub(r"\1", text)))
     if suffix != ".xml":
         return text_page(text)
     root = parse_xml(data)
+    if root.tag == "treaty":
+        return root
     if root.tag in FORMEX_ROOTS:
         return read_formex(root)
     raise InputError(f"XML with the root <{root.tag}> is not read. Give Formex, XHTML, EDIT or ToTA.")

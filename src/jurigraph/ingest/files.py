@@ -33,7 +33,8 @@ def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+        error.args = (f"{path}: {error}",)
+        raise
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}. Check the path and its permissions.") from error
 

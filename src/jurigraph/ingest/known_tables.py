@@ -1,4 +1,4 @@
-"""Tables about cases, recognised by their columns: citations, subjects, metadata, similarity lists, texts."""
+"""Tables, recognised by their columns: citations, subjects, metadata, similarity lists, texts and taxonomies."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -30,14 +30,19 @@ _NAMES = {
     "date": "date date_of_document date_document decision_date judgment_date date_publication",
     "country": "country",
     "text": "text full_text",
+    "keyword": "keyword",
+    "topic": "topic category_3",
+    "article_title": "article_title",
+    "category": "category category_2",
 }
 _DETAILS = ["ecli", "name", "case_number", "date", "country"]
 _ABOUT_A_CASE = {*_DETAILS, "subject", "subject_list", "cites", "cited_by", "text"}
+_PAIRS = ({"source", "target"}, {"keyword", "topic"}, {"article_title", "category"})
 _HEADER = Header(
     _NAMES,
-    lambda found: {"source", "target"} <= found or ("id" in found and found & _ABOUT_A_CASE),
+    lambda found: any(pair <= found for pair in _PAIRS) or ("id" in found and found & _ABOUT_A_CASE),
     "Use source,target for citations; id,subject for subjects; id with any of ecli, name, date and "
-    "case_number for metadata; or source,target,method,rank for similarity lists.",
+    "case_number for metadata; source,target,method,rank for similarity lists; or keyword,topic for a taxonomy.",
 )
 _SAMPLE_HEADER = Header(
     {"id": _CASE, "subject": "subject source_case_topic topic"},
@@ -46,12 +51,11 @@ _SAMPLE_HEADER = Header(
 )
 
 
-def read_case_tables(path: Path, report: IngestReport) -> dict[str, pl.DataFrame]:
+def read_known_tables(path: Path, report: IngestReport) -> dict[str, pl.DataFrame]:
     """The rows that a file gives to each table. Decisions come as `texts`."""
     parts = defaultdict(list)
     for sheet in read_sheets(path, _HEADER):
-        is_links = {"source", "target"} <= set(sheet.columns)
-        for name, rows in (_links(sheet) if is_links else _about_cases(sheet)).items():
+        for name, rows in _by_table(sheet).items():
             parts[name].append(rows)
     joined = {name: pl.concat(rows, how="diagonal").drop(ROW) for name, rows in parts.items()}
     if not any(rows.height for rows in joined.values()):
@@ -63,6 +67,15 @@ def read_sample(path: Path) -> pl.DataFrame:
     """A list of cases: `id`, and `subject` if the file has it."""
     with reading(path):
         return pl.concat(read_sheets(path, _SAMPLE_HEADER), how="diagonal").drop(ROW).drop_nulls("id")
+
+
+def _by_table(sheet: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    columns = set(sheet.columns)
+    if {"keyword", "topic"} <= columns:
+        return {"keywords": sheet.select(ROW, "^keyword|topic|category$").drop_nulls(["keyword", "topic"])}
+    if {"article_title", "category"} <= columns:
+        return {"titles": sheet.select(ROW, "category", title="article_title").drop_nulls()}
+    return _links(sheet) if {"source", "target"} <= columns else _about_cases(sheet)
 
 
 def _links(sheet: pl.DataFrame) -> dict[str, pl.DataFrame]:
@@ -132,6 +145,8 @@ def _usable(rows: pl.DataFrame, name: str, report: IngestReport) -> pl.DataFrame
         return rows.filter(~unusable)
 
     report.note(name, "rows read", rows.height)
+    if name in ("keywords", "titles"):
+        return rows
     id_columns = ["id"] if "id" in rows.columns else ["source", "target"]
     rows = leave_out(rows, pl.any_horizontal(pl.col(id_columns).is_null()), "missing id", id_columns[0])
     for column in id_columns:

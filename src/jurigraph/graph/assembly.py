@@ -1,0 +1,11 @@
+"""The whole graph of a workspace."""
+
+from jurigraph.graph.cases import add_cases
+from jurigraph.graph.schema import Graph
+from jurigraph.snapshot import Snapshot
+
+
+def assemble(snapshot: Snapshot) -> Graph:
+    graph = Graph()
+    add_cases(graph, snapshot)
+    return graph

@@ -1,0 +1,1 @@
+"""Treaties, from any format, as articles and sentences."""

@@ -1,0 +1,1 @@
+"""Treaties: categories, alignment, and the differences that matter in law."""

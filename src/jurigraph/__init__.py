@@ -3,19 +3,43 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from jurigraph.errors import InputError, JurigraphError
+from jurigraph.errors import InputError as InputError
+from jurigraph.errors import JurigraphError as JurigraphError
 
 if TYPE_CHECKING:
-    from jurigraph.analytics.spreadsheet import flattened, safe_csv
-    from jurigraph.sample import demo
-    from jurigraph.workspace import Workspace, named_queries
+    from jurigraph.analytics.spreadsheet import safe_csv as safe_csv
+    from jurigraph.sample import demo as demo
+    from jurigraph.standalone import compare as compare
+    from jurigraph.standalone import inspect as inspect
+    from jurigraph.standalone import judge as judge
+    from jurigraph.standalone import outline as outline
+    from jurigraph.treaties.comparison import Comparison as Comparison
+    from jurigraph.treaties.report import pieces as pieces
+    from jurigraph.treaties.training.default import evaluate_categories as evaluate_categories
+    from jurigraph.treaties.training.default import evaluate_judge as evaluate_judge
+    from jurigraph.treaties.training.default import train_default as train_default
+    from jurigraph.workspace import Workspace as Workspace
+    from jurigraph.workspace import named_queries as named_queries
 
-__all__ = ["InputError", "JurigraphError", "Workspace", "demo", "flattened", "named_queries", "safe_csv"]
-_HOMES = {"demo": "sample", "flattened": "analytics.spreadsheet", "safe_csv": "analytics.spreadsheet"}
+_EXPORTS = {
+    "analytics.spreadsheet": "safe_csv",
+    "errors": "InputError JurigraphError",
+    "sample": "demo",
+    "standalone": "compare inspect judge outline",
+    "treaties.comparison": "Comparison",
+    "treaties.report": "pieces",
+    "treaties.training.default": "evaluate_categories evaluate_judge train_default",
+    "workspace": "Workspace named_queries",
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 
 
 def __getattr__(name: str) -> object:
     # Imported on first use, so that `jurigraph --help` answers at once.
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'jurigraph' has no attribute {name!r}")
-    return getattr(import_module(f"jurigraph.{_HOMES.get(name, 'workspace')}"), name)
+    return getattr(import_module(f"jurigraph.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

@@ -8,17 +8,28 @@ from typing import Any
 
 import polars as pl
 
+from jurigraph import tables
 from jurigraph.embeddings import ranking
-from jurigraph.embeddings.corpus import Corpus
+from jurigraph.embeddings.corpus import Corpus, write_vocabulary
+from jurigraph.embeddings.encoder import encoder_identity, load_transformer
 from jurigraph.embeddings.methods import METHODS
-from jurigraph.embeddings.word_vectors import WordVectors
+from jurigraph.embeddings.word_vectors import WordVectors, trained_vectors
 from jurigraph.errors import JurigraphError, suggestion
 from jurigraph.graph import embedded
 from jurigraph.graph.assembly import assemble
 from jurigraph.graph.schema import Graph
-from jurigraph.options import ALL_METHODS, DEFAULT_METHODS, TRAINED
+from jurigraph.options import ALL_METHODS, DEFAULT_ENCODER, DEFAULT_METHODS, TRAINED, model_folder
 from jurigraph.progress import log
-from jurigraph.snapshot import GRAPH, VOCABULARY, WORD_VECTORS, Snapshot
+from jurigraph.snapshot import (
+    DIFFERENCES,
+    GRAPH,
+    SENTENCE_VECTORS,
+    STRUCTURE,
+    TREATY_LISTS,
+    VOCABULARY,
+    WORD_VECTORS,
+    Snapshot,
+)
 from jurigraph.store import Store, file_digest, fingerprint
 
 Make = Callable[[Path], dict[str, Any] | None]
@@ -45,11 +56,60 @@ class Build:
         if self._corpus.ids.is_empty():
             return
         wanted = methods or [*DEFAULT_METHODS, *self._snapshot.built_methods]
-        self._step(VOCABULARY, self._snapshot.texts_fingerprint, self._corpus.write_vocabulary)
+        self._step(
+            VOCABULARY,
+            self._snapshot.texts_fingerprint,
+            lambda folder: write_vocabulary(folder, self._corpus.tokens, self._corpus.postings(1)),
+        )
         if word_vectors or "word2vec" in wanted:
             self._word_vectors(word_vectors)
         for method in (method for method in ALL_METHODS if method in wanted):
             self._method(method)
+
+    def treaties(self) -> None:
+        from jurigraph.treaties import indexing
+        from jurigraph.treaties.categories import load_categoriser
+        from jurigraph.treaties.judge import load_judge
+        from jurigraph.treaties.stored import own_titles, stored_treaties
+
+        store, basis = self._store, self._snapshot.treaties_fingerprint
+        model = model_folder(store.settings.get("model"))
+        judge, categoriser = load_judge(model), load_categoriser(model)
+        encoder = store.settings.get("encoder", DEFAULT_ENCODER)
+        # Vectors trained on the corpus change with it, so nothing is carried over.
+        identity = fingerprint(basis) if encoder == TRAINED else encoder_identity(encoder)
+
+        def structure(folder: Path) -> None:
+            taxonomy = tables.read(store, "keywords")
+            indexing.write_structure(folder, stored_treaties(store), categoriser, own_titles(store), taxonomy)
+
+        def similarity(folder: Path) -> dict[str, Any]:
+            indexing.write_similarity(folder, store.folder(STRUCTURE))
+            return {"basis": basis}
+
+        def vectors(folder: Path) -> dict[str, Any]:
+            encode = trained_vectors if encoder == TRAINED else lambda texts: load_transformer(encoder).encode(texts)
+            indexing.write_vectors(folder, store.folder(STRUCTURE), encode, self._made_by(SENTENCE_VECTORS, identity))
+            return {"by": identity}
+
+        def differences(folder: Path) -> dict[str, Any]:
+            cache = self._made_by(DIFFERENCES, judge.name)
+            indexing.write_differences(folder, store.folder(STRUCTURE), store.folder(SENTENCE_VECTORS), judge, cache)
+            return {"by": judge.name}
+
+        self._step(STRUCTURE, fingerprint(basis, categoriser.name), structure)
+        self._step(TREATY_LISTS, basis, similarity)
+        self._step(SENTENCE_VECTORS, fingerprint(basis, identity), vectors)
+        self._step(DIFFERENCES, fingerprint(basis, identity, judge.name, categoriser.name), differences)
+
+    def _made_by(self, name: str, maker: str) -> Path | None:
+        """The last folder of this name, if the same model made it."""
+        earlier = self._store.artifacts.get(name)
+        return (
+            self._store.folder(name)
+            if earlier and earlier.info["by"] == maker and self._store.folder(name).exists()
+            else None
+        )
 
     def load_embedded(self) -> None:
         self._step(GRAPH, self._snapshot.graph_inputs(), lambda folder: embedded.load(self._graph(), folder))

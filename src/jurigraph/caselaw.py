@@ -5,7 +5,7 @@ from functools import cached_property
 import polars as pl
 
 from jurigraph import tables
-from jurigraph.errors import JurigraphError, suggestion
+from jurigraph.errors import JurigraphError, find_name
 from jurigraph.ids import comparable, normal_id
 from jurigraph.store import Store
 
@@ -116,11 +116,7 @@ class CaseLaw:
         return str(matches[0])
 
     def find_subject(self, name: str) -> str:
-        known = self.subjects["subject"].unique().sort()
-        exact = known.filter(known.str.to_lowercase() == name.strip().lower())
-        if exact.is_empty():
-            raise JurigraphError(f"No case has the subject {name!r}. {suggestion(name, known.to_list())}")
-        return str(exact[0])
+        return find_name("subject", name, self.subjects["subject"].unique())
 
 
 def _merged(metadata: pl.DataFrame) -> pl.DataFrame:

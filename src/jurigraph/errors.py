@@ -29,3 +29,11 @@ def suggestion(given: str, known: Iterable[str]) -> str:
         return f"Choose from: {', '.join(names.values())}."
     nearest = get_close_matches(given.lower(), names, n=5, cutoff=0)
     return f"The nearest are: {'; '.join(names[name] for name in nearest)}."
+
+
+def find_name(what: str, given: str, known: Iterable[str | None]) -> str:
+    """The known name that was meant, in any letter case."""
+    names = {name.lower(): name for name in sorted(filter(None, set(known)))}
+    if given.strip().lower() not in names:
+        raise JurigraphError(f"No {what} is named {given!r}. {suggestion(given, names.values())}")
+    return names[given.strip().lower()]

@@ -6,14 +6,16 @@ from typing import Any
 
 import polars as pl
 
-from jurigraph.errors import JurigraphError
+from jurigraph import tables
+from jurigraph.errors import JurigraphError, find_name
 from jurigraph.graph.embedded import open_embedded
 from jurigraph.graph.engine import Engine, Rows, check_query
 from jurigraph.ingest.known_tables import read_sample
 from jurigraph.ingest.sheets import TABLE_SUFFIXES
 from jurigraph.progress import log
 from jurigraph.queries import Lookups, Query, as_list
-from jurigraph.snapshot import GRAPH, Snapshot
+from jurigraph.snapshot import GRAPH, STRUCTURE, Snapshot, read_frame
+from jurigraph.treaties.stored import find_treaty
 
 
 def run_query(
@@ -47,13 +49,23 @@ def lookups(snapshot: Snapshot) -> Lookups:
     law = snapshot.law
     found: Lookups = {
         "cases": cases,
-        "case": law.find,
-        "subject": law.find_subject,
-        "method": snapshot.find_method,
+        "case": lambda value: law.find(str(value)),
+        "subject": lambda value: law.find_subject(str(value)),
+        "method": lambda value: snapshot.find_method(str(value)),
+        "treaty": lambda value: find_treaty(snapshot.store, str(value)),
+        "country": lambda value: find_name(
+            "country", str(value), tables.read(snapshot.store, "treaties")["parties"].explode()
+        ),
+        "category": lambda value: find_name("category", str(value), snapshot.opened(STRUCTURE, _read_categories)),
+        "text": str,
     }
     if not snapshot.store.id:
         found = {**dict.fromkeys(found, str), "cases": cases}
     return found
+
+
+def _read_categories(folder: Path) -> pl.Series:
+    return read_frame(folder, "articles")["category"].unique()
 
 
 def _frame(rows: Rows, columns: list[str]) -> pl.DataFrame:

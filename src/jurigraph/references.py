@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
+import polars as pl
+
 _DASH = r"[-‐‑‒–—−]"
 _GAP = r"[\s\u00ad]*"
 _DIGITS = rf"\d{{1,4}}{_GAP}/{_GAP}\d\d(?![\d/])"
@@ -17,10 +19,13 @@ _OLD = rf"(?:[CTF]\s?)?(?:{_DIGITS}|\d{{1,4}}{_DASH}[5-8]\d(?![\d/]))"
 _JOIN = r"(?:\s*,\s*(?:and\s+)?|\s+(?:and|to|et|à|&)\s+)"
 # 56 and 58/64, 40 to 48, 50 and 114/73: numbers that borrow the year of the next
 _YEARLESS = rf"(?:\d{{1,3}}{_JOIN}){{0,20}}"
+_OLD_LIST = rf"{_YEARLESS}{_DIGITS}{_SUFFIX}(?:{_JOIN}{_YEARLESS}{_DIGITS}{_SUFFIX})*(?=,\s+(?:not published,\s+)?(?:ECLI:)?EU:)"
 _CASES = (
     rf"(?:(?:Joined|JOINED|joined)\s+)?(?:[Cc]ases?|CASES?|[Aa]ffaires?(?:\s+jointes)?)\s+(?:Nos?\.?\s+)?"
     rf"(?P<worded>(?:{_NEW}|{_YEARLESS}{_OLD}){_SUFFIX}(?:{_JOIN}(?:{_NEW}|{_YEARLESS}{_OLD}){_SUFFIX})*)"
-    rf"|(?P<bare>{_NEW}{_SUFFIX}(?:{_JOIN}{_NEW}{_SUFFIX})*)"
+    rf"|(?P<bare>{_NEW}{_SUFFIX}(?:{_JOIN}{_NEW}{_SUFFIX})*"
+    # Simmenthal, 106/77, EU:C:1978:49: with no "Case", only its ECLI shows an old number to be one
+    rf"|(?<=[,(]\s){_OLD_LIST}|(?<=\(){_OLD_LIST})"
 )
 _ECLI = rf"(?:ECLI{_GAP}:{_GAP})?EU{_GAP}:{_GAP}([CTF]){_GAP}:{_GAP}(\d{{4}}){_GAP}:{_GAP}(\d+)"
 _REFERENCE = re.compile(rf"(?<!\w)(?:{_CASES}|(?P<ecli>{_ECLI}))")
@@ -42,11 +47,12 @@ _CUE = re.compile(
     r"(?P<J>\b(?:judge?ments?|arrêts?)\b)"
     r"|(?P<O>(?<!\bin )(?<!public )(?<!legal )\b(?:orders?|ordonnances?)\b(?!\s+(?:to|that|for)\b))"
     r"|(?P<opinion>\b(?:opinions?|conclusions|view)\s+(?:of\s+(?:\w+\s+)?Advocate|de l|in\b|delivered)"
-    r"|\bAdvocate\s+General(?:[’']s\s+Opinion|\s+in\b))"
-    r"|(?P<proceedings>\b(?:registered|pending|lodged|stayed|joined with|joined to)\b)",
+    r"|\bOpinion\s+\d|\bAdvocate\s+General(?:[’']s\s+Opinion|\s+in\b))"
+    r"|(?P<proceedings>\b(?:registered|pending|lodged|stayed|joined with|joined to|brought|actions?|applications?)\b)",
     re.I,
 )
 _SENTENCE_START = re.compile(r"(?<=[a-z\d)’]{2})\.\s+(?=[A-Z\d])|[.:;]\s*\n")
+_AS_AUTHORITY = re.compile(r"\b(?:[Ss]ee|cf|held|ruled|decided|stated|following|case-law|relie[sd] on)\b[^.]{0,60}$")
 _PENDING = re.compile(r"[^;.]{0,60}?\b(?:pending|removed from the [Rr]egister)\b")
 _NUMBER_AND_SPACE = re.compile(r" (?<=\d )")
 _SCAR = re.compile(
@@ -54,6 +60,30 @@ _SCAR = re.compile(
     r"|of (?:Jan|Feb|Mar|Apr|May|Ju|Aug|Sep|Oct|Nov|Dec)[a-z]*\s*[–—(]",
     re.M,
 )
+# Masking must catch fragments too (C-221/Commission, ECR I-), so it is looser than finding.
+_ANY_NUMBER = (
+    rf"(?:\b[CTF]\s?{_DASH}\s?\d+/\d*|\b(?:Cases?|CASES?|[Aa]ffaires?) (?:\d+[/-]\d*)|(?:ECLI:)?EU:[CTF]:[\d:]*)"
+)
+_ANY_REPORT = rf"(?:[\[(]?\d{{4}}[\])]? )?(?:ECR|Rec\.)(?:{_DASH}SC)? ?(?:p\. ?)?(?:I+{_DASH})?\d*"
+_ANY_PINPOINT = r"(?:,? (?:paragraphs?|paras?\.|points?)(?:[ ,]*(?:\d+|and\b|to\b|et\b))*)?"
+_INSIDE = r"(?:[^()]|\([^()]*\))"
+_CITED = r"ECR |cited above|case-law cited|précité|(?:judgments?|arrêts?) (?:in|of|du) "
+_CLAUSE = r"(?:[^.;]|\.[^\s])"
+_MASK = "|".join(
+    (
+        rf"\((?:see |see,|voir |{_INSIDE}*(?:{_ANY_NUMBER}|{_CITED})){_INSIDE}*\)",
+        rf"{_ANY_NUMBER}{_CLAUSE}*?{_ANY_REPORT}{_ANY_PINPOINT}",
+        rf"(?:[Jj]udgments?|[Oo]rders?|[Aa]rrêts?) (?:of|du) (?:\d\d? )?\p{{L}}+ \d{{4}}",
+        rf"(?:{_ANY_NUMBER}|{_ANY_REPORT}|\d+/\d\d, EU:[CTF]:[\d:]*|cited above|précité){_ANY_PINPOINT}",
+    )
+).replace(r"\b", r"(?-u:\b)")  # an ASCII boundary keeps the pattern on the fast automaton
+_NAME = r"\p{Lu}[\p{L}0-9]+"
+_NOT_NAMES = """
+    Article Directive Regulation Decision Treaty Member State Community Union
+    Court Commission Council Parliament Annex Convention Charter Protocol Agreement Code Rules Procedure Statute Title
+    Chapter Framework Sixth Customs Tariff Nomenclature Staff Guidelines Board Appeal Office Fund Association Law TFEU
+    TEU VAT EEC ECSC
+""".split()
 _LOOK_AROUND = 320
 _LONGEST_RANGE = 400
 
@@ -94,6 +124,18 @@ def find_references(text: str) -> list[Reference]:
     return [found if found.celex else replace(found, celex=celex_of.get(found.ecli or "")) for found in references]
 
 
+def masked(text: pl.Expr) -> pl.Expr:
+    """A text without its references: case numbers, ECLIs, reports, their dates and pinpoints, and proper names.
+
+    Every name goes, not just those of cited cases, so what is masked never depends on what the text cites.
+    """
+    text = text.str.replace_all(_MASK, " , ")
+    kept = text.str.replace_many(_NOT_NAMES, [word.lower() for word in _NOT_NAMES], leftmost=True)
+    # Early decisions are printed in capitals, which there say nothing about names.
+    is_capitals = text.str.count_matches(" THE ", literal=True) > text.str.count_matches(" the ", literal=True)
+    return pl.when(is_capitals).then(text).otherwise(kept.str.replace_all(_NAME, ""))
+
+
 def celex_number(case_number: str, kind: str) -> str | None:
     """`C-131/12` and `judgment` give `62012CJ0131`."""
     match = re.match(r"(?:([CTF])-)?(\d+)/(\d\d)", case_number)
@@ -116,7 +158,9 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
     done = 0
     for anchor in _ANCHOR.finditer(text):
         position = max(done, anchor.start() - 150)
-        while anchor.start() >= done and (nearby := _REFERENCE.search(text, position, anchor.end() + 20)):
+        while anchor.start() >= done and (nearby := _REFERENCE.search(text, position, anchor.end() + 120)):
+            if nearby.start() > anchor.start():
+                break
             # The window may have cut it short.
             if match := _REFERENCE.match(text, nearby.start()):
                 yield match
@@ -125,13 +169,10 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
 
 
 def _is_its_ecli(text: str, number: re.Match[str], following: re.Match[str]) -> bool:
-    between = text[number.end() : following.start()]
-    return (
-        bool(following["ecli"])
-        and len(between) < 120
-        and not _CLAUSE_END.search(between)
-        and (not _PINPOINT.search(between) and " and " not in between[:6])
-    )
+    # T-527/13, not published, ‘the judgment under appeal’, EU:T:2015:429
+    between = re.sub(r"‘[^‘’]{0,60}[’,]", "", text[number.end() : following.start()][:200])
+    is_apart = _CLAUSE_END.search(between) or _PINPOINT.search(between) or " and " in between[:6]
+    return bool(following["ecli"]) and len(between) < 120 and not is_apart
 
 
 def _reference(
@@ -141,10 +182,8 @@ def _reference(
     parts = _ECLI_PARTS.fullmatch(last["ecli"] or "")
     ecli = "ECLI:EU:{}:{}:{}".format(*parts.groups()) if parts else None
     is_reported = bool(ecli or _REPORT.search(tail))
-    kind = _kind(text, first.start(), previous)
-    if kind == "proceedings" and is_reported:
-        kind = "judgment"
-    elif not is_reported and _PENDING.match(tail):
+    kind = _kind(text, first.start(), previous, is_reported)
+    if not is_reported and _PENDING.match(tail):
         kind = "proceedings"
     pinpoint = _PINPOINT.search(tail)
     return Reference(
@@ -158,15 +197,19 @@ def _reference(
     )
 
 
-def _kind(text: str, start: int, previous: Reference | None) -> str:
+def _kind(text: str, start: int, previous: Reference | None, is_reported: bool) -> str:
     """The nearest word in the sentence that says what is cited. `Orders of A; of B` carries on to B."""
     begin = max(start - _LOOK_AROUND, previous.end if previous else 0)
     sentences = _SENTENCE_START.split(text[begin:start].replace(";\n", "; "))
     cues = list(_CUE.finditer(sentences[-1]))
+    if is_reported or _AS_AUTHORITY.search(sentences[-1]):
+        cues = [cue for cue in cues if cue.lastgroup != "proceedings"]
     if cues:
         return {"J": "judgment", "O": "order"}.get(cues[-1].lastgroup or "", cues[-1].lastgroup or "")
     follows_on = previous and previous.end == begin and len(sentences) == 1
     if previous and follows_on and (re.search(r"\bof\s+\d", sentences[0]) or _in_plural(text, previous)):
+        return previous.kind
+    if previous and follows_on and previous.kind == "proceedings" and not is_reported:
         return previous.kind
     return "judgment"
 

@@ -19,6 +19,8 @@ T = TypeVar("T")
 GRAPH = "graph"
 WORD_VECTORS = "word-vectors"
 VOCABULARY = "vocabulary"
+STRUCTURE, TREATY_LISTS = "treaty-structure", "treaty-similarity"
+SENTENCE_VECTORS, DIFFERENCES = "sentence-vectors", "treaty-differences"
 DERIVED_VERSION = 1
 """Raise it when an index or the graph changes its layout or meaning, so that `build` makes them again."""
 
@@ -34,8 +36,15 @@ class Snapshot:
     def texts_fingerprint(self) -> str:
         return fingerprint(DERIVED_VERSION, tables.content_fingerprint(self.store, "decisions"))
 
+    @cached_property
+    def treaties_fingerprint(self) -> str:
+        taxonomy = [self.store.tables.get(name) for name in ("titles", "keywords")]
+        return fingerprint(DERIVED_VERSION, tables.content_fingerprint(self.store, "treaties"), taxonomy)
+
     def basis(self, method: str) -> str:
         """A fingerprint of all in the workspace that a method's lists depend on."""
+        if method == TREATY_LISTS:
+            return self.treaties_fingerprint
         vectors = self.store.artifacts.get(WORD_VECTORS) if method in ("word2vec", "wmd") else None
         return fingerprint(self.texts_fingerprint, vectors and vectors.fingerprint)
 
@@ -87,9 +96,13 @@ class Snapshot:
         raise JurigraphError(f"The workspace has no text for {case_id}. Ingest the decision itself.")
 
 
+def read_frame(folder: Path, name: str) -> pl.DataFrame:
+    return pl.read_parquet(folder / f"{name}.parquet", glob=False)
+
+
 def read_lists(folder: Path) -> pl.DataFrame:
-    return pl.read_parquet(folder / "lists.parquet", glob=False)
+    return read_frame(folder, "lists")
 
 
 def read_ids(folder: Path) -> pl.Series:
-    return pl.read_parquet(folder / "ids.parquet", glob=False).to_series()
+    return read_frame(folder, "ids").to_series()

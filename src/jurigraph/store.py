@@ -50,6 +50,8 @@ class Store:
     id: str = ""
     tables: dict[str, str] = field(default_factory=dict)
     artifacts: dict[str, Artifact] = field(default_factory=dict)
+    settings: dict[str, str] = field(default_factory=dict)
+    """Choices that later builds keep. They are saved with the next artifact."""
 
     @classmethod
     def open(cls, root: Path) -> "Store":
@@ -64,7 +66,7 @@ class Store:
                     f"{FORMAT}. Upgrade jurigraph."
                 )
             artifacts = {name: Artifact(**entry) for name, entry in manifest["artifacts"].items()}
-            return cls(root, manifest["id"], manifest["tables"], artifacts)
+            return cls(root, manifest["id"], manifest["tables"], artifacts, manifest.get("settings", {}))
         except (ValueError, KeyError, TypeError) as error:
             raise JurigraphError(f"{path} is damaged ({error}). Restore it from a backup.") from error
 
@@ -135,7 +137,13 @@ class Store:
 
     def _commit(self) -> None:
         artifacts = {name: asdict(artifact) for name, artifact in self.artifacts.items()}
-        manifest = {"format": FORMAT, "id": self.id, "tables": self.tables, "artifacts": artifacts}
+        manifest = {
+            "format": FORMAT,
+            "id": self.id,
+            "tables": self.tables,
+            "artifacts": artifacts,
+            "settings": self.settings,
+        }
         draft = self.root / f"{MANIFEST}.draft"
         draft.write_text(json.dumps(manifest, indent=1), encoding="utf-8")
         _sync(draft)

@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from jurigraph import tables
 from jurigraph.errors import JurigraphError
-from jurigraph.options import DEFAULT_WORKSPACE, QUERY_TIMEOUT
+from jurigraph.options import DEFAULT_WORKSPACE, QUERY_TIMEOUT, PathLike, model_folder
 from jurigraph.snapshot import Snapshot
 from jurigraph.store import Store
 
 if TYPE_CHECKING:
     from jurigraph.ingest.report import IngestReport
-    from jurigraph.similar import QueryText
-
-PathLike = str | os.PathLike[str]
+    from jurigraph.treaties.comparison import Comparison
 
 
 class Workspace:
@@ -35,12 +34,12 @@ class Workspace:
     def __repr__(self) -> str:
         return f"Workspace({str(self.path)!r})"
 
-    def ingest(self, *paths: PathLike, strict: bool = True) -> "IngestReport":
+    def ingest(self, *paths: PathLike, kind: str | None = None, strict: bool = True) -> "IngestReport":
         """Read files and folders. Good files are stored even if others fail; then `strict` raises for those."""
         from jurigraph.ingest.batch import ingest
 
         with Store.writing(self.path) as store:
-            report = ingest(store, [Path(path).expanduser() for path in paths])
+            report = ingest(store, [Path(path).expanduser() for path in paths], kind)
         if strict and report.errors:
             raise JurigraphError("\n".join([*report.errors, "All other files were stored."]))
         return report
@@ -60,15 +59,26 @@ class Workspace:
         neo4j: str | None = None,
         replace: bool = False,
         word_vectors: PathLike | None = None,
+        encoder: PathLike | None = None,
+        model: PathLike | None = None,
     ) -> pl.DataFrame:
-        """Compute the edges that are out of date and load the graph. Returns a row for each step."""
+        """Compute the edges that are out of date and load the graph. Returns a row for each step.
+
+        `word_vectors`, `encoder` and `model` stay in use for later builds until others are named.
+        """
         from jurigraph.build import Build
 
         self.neo4j = self.neo4j if neo4j is None else neo4j
         with self._writing() as store:
+            if encoder:
+                store.settings["encoder"] = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder)
+            if model:
+                store.settings["model"] = str(model_folder(model) or "")
             build = Build(store)
             names = [methods] if isinstance(methods, str) else methods
             build.similarity([name.lower() for name in names], str(word_vectors or ""))
+            if tables.read(store, "treaties", "id").height:
+                build.treaties()
             if load and self.neo4j:
                 build.load_neo4j(self.neo4j, replace)
             elif load:
@@ -101,15 +111,39 @@ class Workspace:
         return found.for_browser(found.bind(parameters or {}, lookups(self._snapshot(required=False))))
 
     def similar(self, document: PathLike, method: str | None = None, k: int = 20) -> pl.DataFrame:
-        """The decisions nearest to a case or a file: `rank, id, score, name, date, passages`."""
-        from jurigraph.similar import similar_decisions
+        """The decisions or treaties nearest to a stored one or a file: `rank, id, score, name, date, passages`."""
+        from jurigraph.lookup import query_text
+        from jurigraph.similar import similar_decisions, similar_treaties
 
         _check_count(k)
         snapshot = self._snapshot()
+        query = query_text(snapshot, document, treaties=True)
+        if query.is_treaty:
+            return similar_treaties(snapshot, query, (method or "tfidf").lower(), k)
         method = snapshot.find_method(method or next(iter(snapshot.built_methods), "tfidf"))
         if method not in snapshot.built_methods:
             raise JurigraphError(f"{method} was imported. See its lists with `query neighbourhood -p method={method}`.")
-        return similar_decisions(snapshot, _query_text(snapshot, document), method, k)
+        return similar_decisions(snapshot, query, method, k)
+
+    def compare(
+        self,
+        a: PathLike,
+        b: PathLike,
+        *,
+        chapter: str | tuple[str | None, str | None] | None = None,
+        model: PathLike | None = None,
+    ) -> "Comparison":
+        """Two treaties, by file or by id. `chapter` picks one of each that has chapters, or is one for each side."""
+        from jurigraph.lookup import treaty_pair
+        from jurigraph.treaties.categories import load_categoriser
+        from jurigraph.treaties.comparison import compare_treaties
+        from jurigraph.treaties.judge import load_judge
+        from jurigraph.treaties.stored import own_titles
+
+        store = Store.open(self.path)
+        first, second = treaty_pair(store, a, b, chapter)
+        folder = model_folder(model or store.settings.get("model"))
+        return compare_treaties(first, second, load_judge(folder), load_categoriser(folder), own_titles(store))
 
     def evaluate_overlap(
         self,
@@ -163,20 +197,3 @@ def named_queries() -> pl.DataFrame:
 def _check_count(k: int) -> None:
     if k < 1:
         raise JurigraphError(f"k is {k}. Ask for one result or more.")
-
-
-def _is_file(document: PathLike) -> bool:
-    from jurigraph.ingest.documents import DOCUMENT_SUFFIXES
-
-    path = Path(document)
-    return not isinstance(document, str) or path.suffix.lower() in DOCUMENT_SUFFIXES or path.is_file()
-
-
-def _query_text(snapshot: Snapshot, document: PathLike) -> "QueryText":
-    from jurigraph.ingest.documents import read_text
-    from jurigraph.similar import QueryText
-
-    if _is_file(document):
-        return QueryText(Path(document).stem, read_text(Path(document)))
-    case_id = snapshot.law.find(str(document))
-    return QueryText(case_id, snapshot.text(case_id), case_id)

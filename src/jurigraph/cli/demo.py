@@ -7,9 +7,11 @@ import click
 import jurigraph
 from jurigraph.cli.group import main
 from jurigraph.cli.output import show
+from jurigraph.cli.treaties import show_comparison
 from jurigraph.options import DEMO_WORKSPACE
 
 _CASE = "fictional-2019-2"
+_TREATIES = ("fictional-aldermark-brevia-1996", "fictional-aldermark-corvania-2004")
 
 
 @main.command()
@@ -30,3 +32,5 @@ def demo(folder: str | None) -> None:
     show(workspace.query("landmarks", limit=3))
     announce("What is near one decision, and why?", f"similar {_CASE} -k 3")
     show(workspace.similar(_CASE, k=3))
+    announce("Where do two treaties differ in law, and not just in wording?", f"compare {' '.join(_TREATIES)}")
+    show_comparison(workspace.compare(*_TREATIES))

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from jurigraph.cli.group import main, neo4j_option, workspace
+import jurigraph
+from jurigraph.cli.group import main, model_option, neo4j_option, workspace
 from jurigraph.cli.output import prints_table
 
 if TYPE_CHECKING:
@@ -27,3 +28,21 @@ def evaluate() -> None:
 def overlap(neo4j: str | None, **options: Any) -> "pl.DataFrame":
     """Run the study of Moodley et al.: citation links found in the top 20."""
     return workspace(neo4j).evaluate_overlap(**options)
+
+
+@evaluate.command()
+@click.argument("edit")
+@prints_table
+def judge(edit: str) -> "pl.DataFrame":
+    """Cross-validate the default judge by treaty. EDIT is the folder of its XML files."""
+    return jurigraph.evaluate_judge(edit)
+
+
+@evaluate.command()
+@click.argument("edit")
+@click.argument("workbook")
+@model_option
+@prints_table
+def categories(edit: str, workbook: str, model: str | None) -> "pl.DataFrame":
+    """Measure the structure categories on the test treaties, from text alone."""
+    return jurigraph.evaluate_categories(edit, workbook, model)

@@ -12,6 +12,10 @@ from jurigraph.options import DEFAULT_WORKSPACE
 neo4j_option = click.option(
     "--neo4j", metavar="URI", help="Use this Neo4j server, not the embedded engine.  [default: NEO4J_URI]"
 )
+model_option = click.option("--model", metavar="DIR", help="A folder that `train` wrote, or `default`.")
+kind_option = click.option(
+    "--kind", type=click.Choice(["decision", "treaty"]), help="What the documents are.  [default: by their content]"
+)
 count_option = click.option("-k", type=click.IntRange(min=1), default=20, show_default=True, help="Number of results.")
 
 

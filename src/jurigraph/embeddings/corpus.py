@@ -30,10 +30,12 @@ class Corpus:
     def postings(self, size: int) -> Postings:
         return self._word_postings if size == 1 else Postings.build(self.tokens, size)
 
-    def write_vocabulary(self, folder: Path) -> None:
-        frequencies = self._word_postings.locate(self.tokens.word_hashes)[1]
-        words = pl.DataFrame({"word": pl.Series(self.tokens.words, dtype=pl.String), "texts": frequencies})
-        words.write_parquet(folder / "vocabulary.parquet")
+
+def write_vocabulary(folder: Path, tokens: Tokens, word_postings: Postings) -> None:
+    """Each word with the number of texts that have it."""
+    frequencies = word_postings.locate(tokens.word_hashes)[1]
+    words = pl.DataFrame({"word": pl.Series(tokens.words, dtype=pl.String), "texts": frequencies})
+    words.write_parquet(folder / "vocabulary.parquet")
 
 
 def word_counts(tokens: Tokens) -> csr_array:

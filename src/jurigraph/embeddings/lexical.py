@@ -38,7 +38,7 @@ class Cosine:
     """scikit-learn's `TfidfVectorizer(sublinear_tf=True)`."""
 
     def rarity(self, frequencies: Integers, text_count: int) -> Floats:
-        return (np.log((1 + text_count) / np.arange(1, text_count + 2)) + 1).astype(np.float32)[frequencies]
+        return np.log(np.divide(1 + text_count, 1 + frequencies, dtype=np.float32)) + np.float32(1)
 
     def mass(self, counts: Integers, rarity: Floats) -> Floats:
         return np.square(self.query_weights(counts, rarity))

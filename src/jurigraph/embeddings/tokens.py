@@ -1,6 +1,6 @@
 """Texts as arrays of word numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
@@ -16,6 +16,7 @@ from jurigraph.progress import blocks, in_parallel
 
 WORD = r"[^\W_]{2,}"
 _TEXTS_PER_BLOCK = 512
+Prepare = Callable[[pl.Expr], pl.Expr]
 
 
 @dataclass(frozen=True)
@@ -43,18 +44,18 @@ class Tokens:
         return np.frombuffer(digests, dtype="<u8")
 
 
-def hashed_words(text: str) -> NDArray[np.uint64]:
-    tokens = tokenise([text])
+def hashed_words(text: str, prepare: Prepare | None = None) -> NDArray[np.uint64]:
+    tokens = tokenise([text], prepare)
     return tokens.word_hashes[tokens.ids]
 
 
-def tokenise(texts: pl.LazyFrame | Sequence[str]) -> Tokens:
+def tokenise(texts: pl.LazyFrame | Sequence[str], prepare: Prepare | None = None) -> Tokens:
     """Takes strings, or a frame with a `text` column, which is read a block at a time."""
     frame = texts if isinstance(texts, pl.LazyFrame) else pl.LazyFrame({"text": texts}, schema={"text": pl.String})
     count = frame.select(pl.len()).collect().item()
-    column = frame.select("text")
+    column, prepared = frame.select("text"), prepare(pl.col("text")) if prepare else pl.col("text")
     parts = in_parallel(
-        lambda rows: _tokenise_block(column[rows].collect().to_series()),
+        lambda rows: _tokenise_block(column[rows].collect().select(prepared).to_series()),
         blocks(count, _TEXTS_PER_BLOCK) or [slice(0, 0)],
         "Tokenising",
     )

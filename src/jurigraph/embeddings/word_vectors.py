@@ -1,5 +1,6 @@
 """Word vectors, trained on a corpus or read from a word2vec file, and texts as their weighted mean."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from jurigraph.embeddings.corpus import word_counts
 from jurigraph.embeddings.dense import unit
 from jurigraph.embeddings.lexical import Cosine
 from jurigraph.embeddings.ranking import Floats
-from jurigraph.embeddings.tokens import Tokens
+from jurigraph.embeddings.tokens import Tokens, tokenise
 from jurigraph.errors import InputError
 from jurigraph.progress import blocks, track
 
@@ -89,6 +90,13 @@ class WordVectors:
         weights = self.counts(tokens)
         weights.data = Cosine().query_weights(weights.data, self.rarity[weights.indices])
         return unit(weights @ unit(self.vectors))
+
+
+def trained_vectors(texts: Sequence[str]) -> Floats:
+    """Unit vectors for texts, from word vectors trained on those texts alone."""
+    tokens = tokenise(texts)
+    means = WordVectors.train(tokens).means(tokens)
+    return centred(means, centre_of(means))
 
 
 def centre_of(vectors: Floats) -> Floats:

@@ -3,8 +3,10 @@
 import re
 
 _WORD = re.compile(r"[^\W\d_]+")
-_ENGLISH = set(["the", "of", "and", "to", "shall", "or", "by", "with", "be", "for", "that", "this", "any", "its", "other", "which", "from", "such", "not"])
-_FOREIGN = set(["de", "het", "van", "een", "en", "voor", "la", "le", "les", "des", "du", "et", "el", "los", "las", "y", "der", "die", "und", "den", "da", "do", "dos", "il", "di", "che"])
+_ENGLISH = frozenset("the of and to shall or by with be for that this any its other which from such not".split())
+_FOREIGN = frozenset(
+    "de het van een en voor la le les des du et el los las y der die und den da do dos il di che".split()
+)
 _SAMPLES, _SAMPLE_LENGTH = 6, 160
 
 

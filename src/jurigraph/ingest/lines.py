@@ -10,7 +10,7 @@ from jurigraph.ingest.files import clean
 # Private-use characters that the markup readers plant in the text.
 BREAK, HEADING, NUMBERED = "\ue000", "\ue001", "\ue002"
 _BARE_LABEL = re.compile(r"[‘“\"'„]?(?:\(?(?:\d{1,3}[a-z]?|[a-zA-Z]|[ivx]{1,5})[.)°]|\d\d?|[-–—•])")
-_SPACED = ((" ,", ","), (" )", ")"), ("( ", "("), (" ;", ";"), (" . ", ". "))
+_SPACED = ((" ,", ","), (" )", ")"), ("( ", "("), (" ;", ";"), ("&amp;", "&"), (" . ", ". "))
 
 
 class Line(NamedTuple):

@@ -131,6 +131,9 @@ def _from_rows(rows: Sequence[Sequence[str | None]], header: Header) -> pl.DataF
 
 def _tidy(sheet: pl.DataFrame) -> pl.DataFrame:
     values = pl.exclude(ROW)
+    if "article_title" in sheet.columns:
+        # EDIT's workbook lists some titles again with stray spaces and another category. The exact one must win.
+        sheet = sheet.sort(pl.col("article_title").str.strip_chars() == pl.col("article_title"), maintain_order=True)
     return sheet.with_columns(values.str.strip_chars().str.normalize("NFC").replace(_NO_VALUE, [None])).filter(
         pl.any_horizontal(values.is_not_null())
     )

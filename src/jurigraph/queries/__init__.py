@@ -27,7 +27,7 @@ class Parameter:
     help: str
 
     def convert(self, value: object, lookups: Lookups) -> object:
-        """Names of cases, subjects and so on are looked up, so that a misspelling is an error and not an empty table."""
+        """Names are looked up, so that a misspelling is an error and not an empty table."""
         text = str(value).strip().lower()
         if self.kind in lookups:
             return lookups[self.kind](value)

@@ -6,12 +6,12 @@ import polars as pl
 
 from jurigraph import tables
 from jurigraph.errors import JurigraphError
-from jurigraph.options import DEMO_WORKSPACE
+from jurigraph.options import DEMO_WORKSPACE, TRAINED, PathLike
 from jurigraph.store import Store
-from jurigraph.workspace import PathLike, Workspace
+from jurigraph.workspace import Workspace
 
 SAMPLE = Path(__file__).parent
-_FILES = ("decisions", "cases.csv", "citations.csv", "subjects.csv")
+_FILES = ("decisions", "treaties", "cases.csv", "citations.csv", "subjects.csv")
 
 
 def demo(path: PathLike | None = None) -> Workspace:
@@ -24,5 +24,5 @@ def demo(path: PathLike | None = None) -> Workspace:
             f"{workspace.path} holds other data, and the demo is fictional. Name a new folder with -w."
         )
     workspace.ingest(*(SAMPLE / name for name in _FILES))
-    workspace.build()
+    workspace.build(encoder=TRAINED)
     return workspace

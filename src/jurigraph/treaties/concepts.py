@@ -6,7 +6,6 @@ from zlib import crc32
 
 import numpy as np
 
-from jurigraph.treaties.markers import Markers, markers_of
 from jurigraph.treaties.network import Array, unpack
 from jurigraph.treaties.wording import Reader, Wording
 
@@ -18,7 +17,6 @@ class Encoded(NamedTuple):
     wording: Wording
     ids: list[int]
     """A concept that the corpus lacks gets a number past the known ones, from its hash."""
-    markers: Markers
 
 
 class Concepts:
@@ -37,7 +35,7 @@ class Concepts:
         wording = self.reader.read(text)
         known = self._ids
         ids = [known.get(concept) or len(known) + (crc32(concept.encode()) >> 2) for concept in wording.concepts]
-        return Encoded(text, wording, ids, markers_of(wording.concepts))
+        return Encoded(text, wording, ids)
 
     def rows(self, ids: Array) -> Array:
         """Where `rarity` and `vectors` describe these concepts."""

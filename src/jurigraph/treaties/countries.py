@@ -35,6 +35,11 @@ viet_nam vietnam vietnamese, yemen yemeni, yugoslavia, zaire, zambia, zimbabwe
 """
 COUNTRY_NAMES = [name.replace("_", " ") for name in NAMES.replace(",", " ").split()]
 STYLES_OF_STATE = set(
-    ["arab", "argentine", "bolivarian", "commonwealth", "confederation", "cooperative", "democratic", "duchy", "federal", "federation", "federative", "government", "grand", "hashemite", "independent", "islamic", "kingdom", "majesty", "oriental", "people", "peoples", "plurinational", "principality", "republic", "republics", "royal", "socialist", "state", "states", "sultanate", "union", "united", "s", "of", "the"]
+    """
+    arab argentine bolivarian commonwealth confederation cooperative democratic duchy federal federation
+    federative government grand hashemite independent islamic kingdom majesty oriental people peoples
+    plurinational principality republic republics royal socialist state states sultanate union united s
+    of the
+    """.split()
 )
 """Words that, next to a country's name, are part of that name."""

@@ -32,7 +32,7 @@ def differences(pairs: Sequence[Pair], concepts: Concepts) -> Differences:
     order = sorted(range(len(pairs)), key=lambda index: _width(pairs[index]))
     parts = [_batch(batch, concepts) for batch in _batches([pairs[index] for index in order])]
     restored = np.argsort(order)
-    found = [signals(a.markers, b.markers) for a, b in pairs]
+    found = [signals(a.wording.concepts, b.wording.concepts) for a, b in pairs]
     flags = np.array([[name in each for name in SIGNALS] for each in found], np.float32)
     measures = np.hstack([np.vstack([measures for measures, _ in parts])[restored], flags])
     return Differences(measures, vstack([terms for _, terms in parts], format="csr")[restored], found)
@@ -120,7 +120,9 @@ def _side(own: Array, other: Array, same: Array, near: Array, concepts: Concepts
         np.concatenate(axis)
         for axis in zip(*((mask.nonzero()[0], terms[mask]) for mask, terms, _ in groups), strict=True)
     ]
-    return measures, coo_array((values, tuple(places)), shape=(len(own), term_count(concepts)))
+    return measures, coo_array(
+        (values, tuple(place.astype(np.int32) for place in places)), shape=(len(own), term_count(concepts))
+    )
 
 
 def _runs(mask: Array, weights: Array) -> Array:

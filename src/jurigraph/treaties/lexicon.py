@@ -10,23 +10,30 @@ from jurigraph.treaties.countries import COUNTRY_NAMES
 PARTY, REFERENCE = "<party>", "<reference>"
 SHALL, MAY, ENDEAVOUR, NOT = "<shall>", "<may>", "<endeavour>", "<not>"
 EXCEPT, SUBJECT_TO, ONLY, OPEN_LIST, DOMESTIC_LAW = "<except>", "<subject-to>", "<only>", "<open>", "<domestic-law>"
+SHOULD, OTHERWISE = "<should>", "otherwise"
+FORUMS = {"icsid", "uncitral", "icc", "icj", "pca", "stockholm", "lcia"}
 EXCEPTIONS = {EXCEPT, SUBJECT_TO, ONLY}
 
 _LAW = "law|laws|legislation|legislations|regulations"
-_OWN = "national|domestic|internal|respective|applicable|own|relevant|prevailing|existing?"
+_OWN = "state|national|domestic|internal|respective|applicable|own|relevant|prevailing|existing?"
 _CONCEPTS = {
     "": """
-        a, an, the, of, to, in, on, at, by, for, with, as, from, into, upon, be, is, are, been, being, was, were, has, have,
-        had, having, do, does, it, its, their, they, them, this, that, these, those, such, said, which, who, whom, whose,
+        a, an, the, of, to, in, on, at, by, for, with, as, from, into, upon, be, is, are, been, being, was, were,
+        has, have,
+        had, having, do, does, it, its, their, they, them, this, that, these, those, such, said, which, who, whom,
+        whose,
         thereof, thereto, therein, thereby, hereby, hereof, herein, hereto, hereinafter, s, there, also, nor, then,
         present, respective, respectively, concerned, aforesaid, above, below, preceding, foregoing, furthermore,
         moreover, likewise, in addition, in question, whether or not, as the case may be, hereinafter referred to as,
-        hereinafter called, referred to, mentioned, provisions, provision, term, expression, for the purpose|purposes of,
+        hereinafter called, referred to, mentioned, provisions, provision, term, expression,
+        for the purpose|purposes of,
         in order to, with regard|respect|regards to, in respect|relation of|to, as regards, regarding, concerning, duly,
+        18 march 1965, 18 th of? march 1965, march 18 th? 1965, 18 of march 1965,
         so, each, either, both, any, all, every, one, latter, former
     """,
-    PARTY: "high|contracting|contacting? party|parties, contracting|contacting state|states, state|states party|parties",
+    PARTY: "two? high|contracting|contacting? party|parties, contracting|contacting state|states, state|states party|parties",
     "agreement": "agreement, treaty, agreements, treaties",
+    OTHERWISE: "otherwise",
     "and": "and, as well as, together with",
     "or": "or, and or",
     SHALL: """
@@ -34,23 +41,29 @@ _CONCEPTS = {
         is|are obliged|required|obligated to
     """,
     MAY: """
-        may, can, could, might, is|are entitled|free|permitted|allowed to, shall|will be entitled|free|permitted|allowed to,
+        may, can, could, might, is|are entitled|free|permitted|allowed to,
+        shall|will be entitled|free|permitted|allowed to,
         shall|will? have|has the right|option|discretion to, reserves|reserve the right to
     """,
     f"{SHALL} {NOT}": "may not, cannot, can not, shall|will refrain from",
     ENDEAVOUR: """
-        endeavour, endeavor, endeavours, endeavors, strive, strives, seek|try|aim|attempt to, should,
-        best|reasonable|every effort|efforts|endeavours|endeavors, as|so far as possible|practicable, insofar as possible,
+        endeavour, endeavor, endeavours, endeavors, strive, strives, seek|seeks|try|aim|aims|attempt to,
+        best|reasonable|every effort|efforts|endeavours|endeavors, as|so far as possible|practicable,
+        insofar as possible,
         to the extent possible|practicable, if|where|whenever|wherever|when possible|practicable|feasible,
         sympathetic|favourable|favorable consideration, sympathetically, where|as appropriate
     """,
-    NOT: "not, no, neither, never, nothing, none, in no case|event|way, under no circumstances, fails|fail|failed to",
+    SHOULD: "should",
+    "fail": "fails|fail|failed|failure to",
+    NOT: "not, no, neither, never, nothing, none, in no case|event|way, under no circumstances",
     f"{NOT} can": "unable",
     EXCEPT: """
-        except, unless, save, excluding, excepting, other than, with the exception|exclusion of, apart from, but? not including
+        except, unless, save, excluding, excepting, other than, with the exception|exclusion of, apart from,
+        but? not including
     """,
     SUBJECT_TO: """
-        provided|providing however? that, on|under the? condition that, so|as long as, to the extent that, insofar as,
+        provided|providing however? that, on|under the? condition that, so|as long as, to the extent that,
+        insofar as, in so far as,
         conditional on|upon
     """,
     ONLY: "only, solely, exclusively",
@@ -60,8 +73,10 @@ _CONCEPTS = {
         without limitation, for example|instance, especially, notably
     """,
     DOMESTIC_LAW: f"""
-        subject|according|pursuant to its|their {_OWN} {_LAW}, in accordance|conformity|compliance with its|their {_OWN} {_LAW},
-        within the framework of its|their {_OWN} {_LAW}, under its|their {_OWN} {_LAW}
+        subject|according|pursuant to its|their {_OWN} {_LAW},
+        in accordance|conformity|compliance with its|their {_OWN} {_LAW},
+        within the framework of its|their {_OWN} {_LAW}, under its|their {_OWN} {_LAW},
+        subject to the {_OWN} {_LAW}
     """,
     "under": "under, in accordance|conformity|compliance with, according|pursuant to, by virtue of, consistent with",
     "law": f"{_LAW}|regulation|legislative, {_LAW}|rules and regulations",
@@ -84,6 +99,7 @@ _CONCEPTS = {
     "permit": "permit, permits, allow, allows, permitted, allowed",
     "fair": "fair, just",
     "within": "within, no|not later than, within a|the period|term of",
+    f"{NOT} less": "at least equal|as",
     "before": "before, prior to",
     "after": "after, subsequent to",
     "if": "if, where, when, in case|cases of|that|where?, in the event of|that?, whenever",
@@ -123,10 +139,12 @@ _CONCEPTS = {
         icsid, international centre|center for|of the? settlement of investment|investments disputes|dispute,
         convention on|for the settlement of investment|investments disputes|dispute between states and nationals of other states
     """,
+    "washington": "washington, washington d c, washington dc",
     "uncitral": "uncitral, united nations commission on|for international trade law",
     "icc": "icc, international chamber of commerce",
     "icj": "icj, international court of justice",
-    "pca": "permanent court of arbitration",
+    "pca": "pca, permanent court of arbitration",
+    "lcia": "lcia, london court of international arbitration",
     "imf": "imf, international monetary fund",
     "wto": "wto, world trade organization|organisation",
     "vice-president": "vice president",

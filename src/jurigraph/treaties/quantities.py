@@ -8,8 +8,16 @@ from jurigraph.ingest.treaties.records import ORDINARY_NUMBERS
 PERIOD, AMOUNT = "<period ", "<amount "
 _TENS = {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
 _ORDINALS = {
-    **dict(zip(["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"], range(1, 11), strict=True)),
-    "twelfth": 12, "fifteenth": 15, "twentieth": 20,
+    **dict(
+        zip(
+            "first second third fourth fifth sixth seventh eighth ninth tenth".split(),
+            range(1, 11),
+            strict=True,
+        )
+    ),
+    "twelfth": 12,
+    "fifteenth": 15,
+    "twentieth": 20,
     **{f"{word[:-1]}ieth": value for word, value in _TENS.items()},
 }
 _CARDINALS = ORDINARY_NUMBERS | _TENS
@@ -22,7 +30,7 @@ _WORKING = {"working", "business"}
 NUMBER_STARTS = {*_CARDINALS, *_ORDINALS, "a", "half"}
 DIVISIONS = {
     form
-    for word in ["article", "art", "paragraph", "para", "subparagraph", "section", "subsection", "chapter", "annex", "clause", "item", "point", "part"]
+    for word in "article art paragraph para par subparagraph section subsection chapter annex clause item point part".split()
     for form in (word, f"{word}s")
 }
 _LABEL = re.compile(r"\d{1,4}(?:[.,]\d+)*|[b-z]|[ivx]{2,6}|bis|ter")
@@ -54,9 +62,10 @@ def read_quantity(words: Sequence[str], start: int) -> tuple[str, int] | None:
     for sign in (["%"], ["percent"], ["per", "cent"]):
         if following[: len(sign)] == sign:
             return f"{AMOUNT}{written}%>", unit + len(sign)
-    if following[:1] in (["third"], ["thirds"], ["quarter"], ["quarters"], ["fifth"], ["fifths"]) and value < 5:
-        if following[1:2] not in (["state"], ["states"], ["country"], ["countries"]):
-            return f"{AMOUNT}{written} {following[0].rstrip('s')}>", unit + 1
+    is_fraction = following[:1] in (["third"], ["thirds"], ["quarter"], ["quarters"], ["fifth"], ["fifths"])
+    is_third_state = following[1:2] in (["state"], ["states"], ["country"], ["countries"])
+    if is_fraction and value < 5 and words[start] != "a" and not is_third_state:
+        return f"{AMOUNT}{written} {following[0].rstrip('s')}>", unit + 1
     if end == start + 1 and (words[start] in _ORDINALS or words[start] in ("a", "one")):
         return None
     return f"{AMOUNT}{written}>", end + (words[end : end + 1] in (["th"], ["st"], ["nd"], ["rd"]))

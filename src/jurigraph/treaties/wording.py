@@ -11,10 +11,10 @@ from rapidfuzz.distance import OSA
 
 from jurigraph.ingest.treaties.sentences import ENUMERATOR
 from jurigraph.treaties.countries import STYLES_OF_STATE
-from jurigraph.treaties.lexicon import MAY, PARTY, REFERENCE, SUBJECT_TO, phrases
+from jurigraph.treaties.lexicon import MAY, NOT, PARTY, REFERENCE, SHALL, SUBJECT_TO, phrases
 from jurigraph.treaties.quantities import DIVISIONS, NUMBER_STARTS, read_quantity, read_reference
 
-_TOKEN = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|[()%$€£]")
+_TOKEN = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d{1,3}(?!\d))*|[()%$€£]")
 # Where and when a treaty was signed is no part of its rules.
 _SIGNING = re.compile(
     r"(?:Done|DONE|Signed)\b.{0,160}?(?:\b(?:1[89]|20)\d\d\b|(?=\bin (?:the )?\w+(?:,| and) \w+.{0,30} languages))",
@@ -26,7 +26,7 @@ _NEGATING_PREFIX = re.compile(r"un|in|im|il|ir|non|dis|ex")
 _LANGUAGE_NOUNS = {"text", "texts", "version", "language", "one"}
 _OPENS_CLAUSE = {"which", "that", "as", "who", "whatever", "whom"}
 _FORMS_OF_STATE = {"republic", "kingdom", "principality", "sultanate", "emirate", "duchy", "federation", "commonwealth"}
-_PASSIVE = {"be", "is", "are", "been", "being", "not", "them"}
+_PASSIVE = {"be", "is", "are", "been", "being", "not", "them", "or", "otherwise"}
 _MOST_CACHED = 200_000
 
 
@@ -81,7 +81,9 @@ class Reader:
                 if concept == PARTY:
                     skip_to = _add_party(wording, words, originals, position, skip_to)
                 elif concept != MAY or not _is_mere_possibility(words, originals, position):
-                    concepts.append(concept)
+                    # "Neither Party may" forbids, as "neither Party shall" does.
+                    forbids = concept == MAY and NOT in concepts[:1] and SHALL not in concepts
+                    concepts.append(SHALL if forbids else concept)
                     starts.append(position)
                     ends.append(skip_to)
         return wording
@@ -119,7 +121,7 @@ class Reader:
 
     def _corrected(self, word: str) -> list[str]:
         """Undo what OCR and typing do: a wrong letter, or a lost space."""
-        if word in self._known or not self._vocabulary or not 5 <= len(word) <= 40:
+        if word in self._known or not self._vocabulary or not 4 <= len(word) <= 40:
             return [word]
         near = process.extractOne(word, self._vocabulary, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8))
         if near and _NEGATING_PREFIX.findall(word[:3])[:1] == _NEGATING_PREFIX.findall(near[0][:3])[:1]:
@@ -166,4 +168,5 @@ def _is_mere_possibility(words: list[str], originals: list[str], position: int) 
     if words[position] not in ("may", "might", "can", "could"):
         return False
     is_month = originals[position] == "May" and position > 0
-    return is_month or bool(_OPENS_CLAUSE.intersection(words[max(position - 2, 0) : position]))
+    is_chance = words[position + 1 : position + 2] in (["have"], ["become"], ["arise"], ["exist"])
+    return is_month or is_chance or bool(_OPENS_CLAUSE.intersection(words[max(position - 2, 0) : position]))

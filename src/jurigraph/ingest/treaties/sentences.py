@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from textwrap import wrap
 
 from jurigraph.ingest.treaties.records import Sentence
@@ -61,7 +62,7 @@ def _inline_items(paragraph: str) -> Iterator[re.Match[str]]:
 
 def _cut(text: str, ends: Iterator[int]) -> list[str]:
     edges = [0, *ends, len(text)]
-    return [piece for start, end in zip(edges, edges[1:], strict=False) if (piece := text[start:end].strip())]
+    return [piece for start, end in pairwise(edges) if (piece := text[start:end].strip())]
 
 
 def _paragraphs(lines: Sequence[str], is_wrapped: bool) -> list[str]:

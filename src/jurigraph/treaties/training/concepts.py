@@ -12,7 +12,7 @@ from jurigraph.treaties.network import Array, pack
 from jurigraph.treaties.wording import Reader
 
 _DIMENSIONS = 48
-_WELL_SPELT_IN = 6  # treaties
+_WELL_SPELT_IN = 10  # treaties
 
 
 def learn_concepts(treaties: Sequence[Treaty], most: int | None = None) -> dict[str, Array]:

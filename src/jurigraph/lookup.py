@@ -1,0 +1,77 @@
+"""What the user means by an argument: a file, a stored decision or a stored treaty."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from jurigraph import tables
+from jurigraph.errors import InputError
+from jurigraph.ingest.documents import DOCUMENT_SUFFIXES, read_document, read_text, read_treaty
+from jurigraph.ingest.treaties.records import Treaty
+from jurigraph.options import PathLike
+from jurigraph.snapshot import Snapshot
+from jurigraph.store import Store
+from jurigraph.treaties.stored import find_treaty, matching_treaties, stored_treaties
+
+
+@dataclass(frozen=True)
+class QueryText:
+    """What a search starts from. `id` is set when that is a document in the workspace."""
+
+    label: str
+    text: str
+    id: str | None = None
+    is_treaty: bool = False
+
+
+def query_text(snapshot: Snapshot, document: PathLike, treaties: bool = False) -> QueryText:
+    store = snapshot.store
+    if _is_file(document):
+        path = Path(document)
+        if treaties and tables.read(store, "treaties", "id").height:
+            is_only_kind = not tables.read(store, "decisions", "id").height
+            read = read_document(path, "treaty" if is_only_kind else None)
+            return QueryText(path.stem, read.text, is_treaty=isinstance(read, Treaty))
+        return QueryText(path.stem, read_text(path))
+    if treaties and (matching_treaties(store, str(document)) or snapshot.law.cases.is_empty()):
+        treaty = _treaty(store, document)
+        return QueryText(treaty.id, treaty.text, treaty.id, is_treaty=True)
+    case_id = snapshot.law.find(str(document))
+    return QueryText(case_id, snapshot.text(case_id), case_id)
+
+
+def treaty_pair(
+    store: Store, a: PathLike, b: PathLike, chapter: str | tuple[str | None, str | None] | None
+) -> tuple[Treaty, Treaty]:
+    first, second = _treaty(store, a), _treaty(store, b)
+    if isinstance(chapter, str):
+        # One name serves whichever side has such a chapter: a trade agreement against a BIT.
+        chosen, errors = [], []
+        for treaty in (first, second):
+            try:
+                chosen.append(treaty.chapter(chapter))
+            except InputError as error:
+                if len(treaty.articles) > _LONGEST_BIT or errors:
+                    raise
+                chosen.append(treaty)
+                errors.append(error)
+        return chosen[0], chosen[1]
+    in_a, in_b = chapter or (None, None)
+    return first.chapter(in_a) if in_a else first, second.chapter(in_b) if in_b else second
+
+
+_LONGEST_BIT = 80  # articles
+
+
+def _treaty(store: Store, document: PathLike) -> Treaty:
+    if _is_file(document):
+        return read_treaty(Path(document))
+    return stored_treaties(store, [find_treaty(store, str(document))])[0]
+
+
+def _is_file(document: PathLike) -> bool:
+    path = Path(str(document)[:1000])
+    return (
+        not isinstance(document, str)
+        or path.suffix.lower() in DOCUMENT_SUFFIXES
+        or (len(path.name) < 100 and path.is_file())
+    )

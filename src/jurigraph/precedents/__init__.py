@@ -1,0 +1,1 @@
+"""Which earlier decisions a text should cite, learned from what similar decisions cited."""

@@ -1,0 +1,50 @@
+"""`train default` and `evaluate treaties`: the shipped models, rebuilt and measured."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from jurigraph.options import PathLike, model_folder
+from jurigraph.progress import log
+from jurigraph.treaties.categories import load_categoriser
+from jurigraph.treaties.network import MODELS
+from jurigraph.treaties.pairs import read_labelled_pairs
+from jurigraph.treaties.training.categories import category_accuracy, read_title_labels, train_categories
+from jurigraph.treaties.training.concepts import learn_concepts
+from jurigraph.treaties.training.edit import is_test_treaty, labelled_pairs, read_edit
+from jurigraph.treaties.training.judge import cross_validate, judge_scores, train_judge
+
+
+def train_default(
+    edit: PathLike, out: PathLike, workbook: PathLike | None = None, labels: PathLike | None = None
+) -> pl.DataFrame:
+    """Train the judge on the shipped labels and your own; with EDIT's workbook, the categories too."""
+    edit, out = Path(edit), Path(out)
+    own = [read_labelled_pairs(Path(labels))] if labels else []
+    everything = read_edit(edit)
+    treaties = [treaty for treaty in everything if not is_test_treaty(treaty.id)]
+    pairs = pl.concat([labelled_pairs(edit), *own], how="diagonal")
+    out.mkdir(parents=True, exist_ok=True)
+    log.info("Training the judge on %d pairs", pairs.height)
+    models = {"judge": train_judge(pairs, learn_concepts(treaties))}
+    if workbook:
+        log.info("Training the categories on %d treaties", len(treaties))
+        models["categories"] = train_categories(treaties, read_title_labels(Path(workbook), everything))
+    for name, arrays in models.items():
+        np.savez_compressed(out / f"{name}.npz", allow_pickle=False, **arrays)
+    paths = [out / f"{name}.npz" for name in models]
+    return pl.DataFrame({"file": [str(path) for path in paths], "bytes": [path.stat().st_size for path in paths]})
+
+
+def evaluate_judge(edit: PathLike) -> pl.DataFrame:
+    return judge_scores(cross_validate(labelled_pairs(Path(edit)), dict(np.load(MODELS / "judge.npz"))))
+
+
+def evaluate_categories(edit: PathLike, workbook: PathLike, model: PathLike | None = None) -> pl.DataFrame:
+    treaties = read_edit(Path(edit))
+    held_out = [treaty for treaty in treaties if is_test_treaty(treaty.id)]
+    count, accuracy = category_accuracy(
+        load_categoriser(model_folder(model)), held_out, read_title_labels(Path(workbook), treaties)
+    )
+    return pl.DataFrame({"treaties": [len(held_out)], "articles": [count], "accuracy": [accuracy]})

@@ -8,6 +8,9 @@ from jurigraph.errors import JurigraphError as JurigraphError
 
 if TYPE_CHECKING:
     from jurigraph.analytics.spreadsheet import safe_csv as safe_csv
+    from jurigraph.browse import Case as Case
+    from jurigraph.browse import Contents as Contents
+    from jurigraph.options import KINDS as KINDS
     from jurigraph.sample import demo as demo
     from jurigraph.standalone import compare as compare
     from jurigraph.standalone import inspect as inspect
@@ -23,6 +26,8 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "analytics.spreadsheet": "safe_csv",
+    "browse": "Case Contents",
+    "options": "KINDS",
     "errors": "InputError JurigraphError",
     "sample": "demo",
     "standalone": "compare inspect judge outline",

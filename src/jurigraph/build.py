@@ -12,27 +12,39 @@ from jurigraph import tables
 from jurigraph.embeddings import ranking
 from jurigraph.embeddings.corpus import Corpus, write_vocabulary
 from jurigraph.embeddings.encoder import encoder_identity, load_transformer
-from jurigraph.embeddings.methods import METHODS
+from jurigraph.embeddings.methods import METHODS, WHOLE_CORPUS
+from jurigraph.embeddings.wmd import SHORTLIST
 from jurigraph.embeddings.word_vectors import WordVectors, trained_vectors
 from jurigraph.errors import JurigraphError, suggestion
 from jurigraph.graph import embedded
 from jurigraph.graph.assembly import assemble
 from jurigraph.graph.schema import Graph
 from jurigraph.options import ALL_METHODS, DEFAULT_ENCODER, DEFAULT_METHODS, TRAINED, model_folder
-from jurigraph.progress import log
+from jurigraph.precedents.training import Material, write_precedents
+from jurigraph.progress import CORES, log, track
+from jurigraph.references import masked
 from jurigraph.snapshot import (
     DIFFERENCES,
     GRAPH,
+    PRECEDENT,
     SENTENCE_VECTORS,
     STRUCTURE,
     TREATY_LISTS,
     VOCABULARY,
     WORD_VECTORS,
     Snapshot,
+    read_lists,
 )
 from jurigraph.store import Store, file_digest, fingerprint
 
+_SMALL_CORPUS = 100
+_WMD_CORE_SECONDS = 12  # for one decision of usual length
 Make = Callable[[Path], dict[str, Any] | None]
+
+
+def _wmd_cost(cases: int) -> str:
+    minutes = cases * _WMD_CORE_SECONDS / CORES / 60
+    return f"roughly {minutes / 60:.0f} hours" if minutes > 120 else f"up to {minutes + 1:.0f} min"
 
 
 class Build:
@@ -49,22 +61,24 @@ class Build:
     def summary(self) -> pl.DataFrame:
         return pl.DataFrame(self._steps, {"step": pl.String, "outcome": pl.String, "seconds": pl.Float64}, orient="row")
 
-    def similarity(self, methods: Sequence[str], word_vectors: str) -> None:
-        """With no methods named: the default ones, and any that were built before."""
+    def similarity(self, methods: Sequence[str], word_vectors: str, cases: Sequence[str]) -> None:
+        """With no methods named: the default ones, and any that were built before. `cases` are for `wmd`."""
         if unknown := [method for method in methods if method not in ALL_METHODS]:
             raise JurigraphError(f"No method is named {unknown[0]!r}. {suggestion(unknown[0], ALL_METHODS)}")
         if self._corpus.ids.is_empty():
             return
+        if cases and "wmd" not in methods:
+            raise JurigraphError("Only wmd runs for chosen cases. Add --method wmd, or leave the choice out.")
         wanted = methods or [*DEFAULT_METHODS, *self._snapshot.built_methods]
         self._step(
             VOCABULARY,
             self._snapshot.texts_fingerprint,
             lambda folder: write_vocabulary(folder, self._corpus.tokens, self._corpus.postings(1)),
         )
-        if word_vectors or "word2vec" in wanted:
+        if word_vectors or {"word2vec", "wmd"} & set(wanted):
             self._word_vectors(word_vectors)
         for method in (method for method in ALL_METHODS if method in wanted):
-            self._method(method)
+            self._method(method, cases)
 
     def treaties(self) -> None:
         from jurigraph.treaties import indexing
@@ -141,16 +155,52 @@ class Build:
 
         self._step(WORD_VECTORS, fingerprint(self._snapshot.texts_fingerprint, info["digest"]), make)
 
-    def _method(self, method: str) -> None:
-        basis = self._snapshot.basis(method)
+    def _method(self, method: str, cases: Sequence[str]) -> None:
+        basis, ids = self._snapshot.basis(method), self._corpus.ids
+        chosen = self._wmd_cases(cases) if method == "wmd" else []
 
         def make(folder: Path) -> dict[str, Any]:
-            lists = METHODS[method].index(self._corpus, folder)
-            ranking.with_ids(lists, self._corpus.ids).write_parquet(folder / "lists.parquet")
-            self._corpus.ids.to_frame().write_parquet(folder / "ids.parquet")
-            return {"basis": basis}
+            info: dict[str, Any] = {"basis": basis}
+            if method == PRECEDENT:
+                numbered, learned = write_precedents(Material(Corpus(self._store, masked), self._snapshot.law), folder)
+                lists, info = ranking.with_ids(numbered, ids), info | learned
+            else:
+                METHODS[method].write(self._corpus, folder)
+                if method == "wmd":
+                    lists, info = self._wmd_lists(folder, chosen), info | {"cases": chosen}
+                else:
+                    lists = ranking.with_ids(WHOLE_CORPUS[method].open(folder).neighbours(), ids)
+            lists.write_parquet(folder / "lists.parquet")
+            ids.to_frame().write_parquet(folder / "ids.parquet")
+            return info
 
-        self._step(method, basis, make)
+        self._step(method, fingerprint(basis, chosen), make)
+        if method == PRECEDENT and not self._store.artifacts[method].info["learned"]:
+            self._steps.append((method, "too few citations to learn from, so it ranks by text alone", 0))
+
+    def _wmd_cases(self, cases: Sequence[str]) -> list[str]:
+        """Those asked for now and before; in a small corpus, all."""
+        ids, earlier = self._corpus.ids, self._store.artifacts.get("wmd")
+        if len(ids) <= _SMALL_CORPUS and not cases:
+            return ids.to_list()
+        if not cases and not earlier:
+            raise JurigraphError(
+                f"wmd for all {len(ids):,} decisions would take {_wmd_cost(len(ids))}. "
+                "Choose some with --case, --sample or --subject."
+            )
+        return ids.filter(ids.is_in([*cases, *(earlier.info["cases"] if earlier else ())])).to_list()
+
+    def _wmd_lists(self, folder: Path, chosen: Sequence[str]) -> pl.DataFrame:
+        ids, index = self._corpus.ids, METHODS["wmd"].open(folder)
+        kept = [read_lists(self._store.folder("wmd"))] if self._snapshot.is_fresh("wmd") else []
+        new = [case for case in chosen if not kept or case not in kept[0]["source"]]
+        log.warning("wmd for %d cases takes %s.", len(new), _wmd_cost(len(new)))
+        scores = (
+            (ids.index_of(case) or 0, index.scores(self._snapshot.text(case), (ids != case).to_numpy()))
+            for case in track(new, "wmd")
+        )
+        lists = ranking.with_ids(ranking.joined([ranking.best(row[None], ranking.TOP, at) for at, row in scores]), ids)
+        return pl.concat([*kept, lists.with_columns(shortlist=pl.lit(SHORTLIST, pl.Int64))]).sort("source", "rank")
 
     def _graph(self) -> Graph:
         snapshot = self._snapshot

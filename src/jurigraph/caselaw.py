@@ -41,6 +41,9 @@ class CaseLaw:
             aliases.update(names.with_columns(pl.col("alias").str.to_lowercase()).unique("alias", keep="none").rows())
         return aliases
 
+    def known_as(self, name: str | None) -> str | None:
+        return self._aliases.get((name or "").lower())
+
     def _known(self, column: str) -> pl.Expr:
         return pl.col(column).str.to_lowercase().replace_strict(self._aliases, default=None, return_dtype=pl.String)
 

@@ -1,11 +1,18 @@
 """What the user means by an argument: a file, a stored decision or a stored treaty."""
 
-from dataclasses import dataclass
+import datetime
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from jurigraph import tables
-from jurigraph.errors import InputError
+from jurigraph.caselaw import CaseLaw
+from jurigraph.errors import InputError, NotWantedError
+from jurigraph.ids import CELEX
+from jurigraph.ingest.decisions import Decision
 from jurigraph.ingest.documents import DOCUMENT_SUFFIXES, read_document, read_text, read_treaty
+from jurigraph.ingest.known_tables import read_sample
 from jurigraph.ingest.treaties.records import Treaty
 from jurigraph.options import PathLike
 from jurigraph.snapshot import Snapshot
@@ -15,12 +22,14 @@ from jurigraph.treaties.stored import find_treaty, matching_treaties, stored_tre
 
 @dataclass(frozen=True)
 class QueryText:
-    """What a search starts from. `id` is set when that is a document in the workspace."""
+    """What a search starts from. `id` is the workspace's document that it is, and which it must not find."""
 
     label: str
     text: str
     id: str | None = None
     is_treaty: bool = False
+    is_stored: bool = False
+    date: datetime.date | None = None
 
 
 def query_text(snapshot: Snapshot, document: PathLike, treaties: bool = False) -> QueryText:
@@ -36,7 +45,26 @@ def query_text(snapshot: Snapshot, document: PathLike, treaties: bool = False) -
         treaty = _treaty(store, document)
         return QueryText(treaty.id, treaty.text, treaty.id, is_treaty=True)
     case_id = snapshot.law.find(str(document))
-    return QueryText(case_id, snapshot.text(case_id), case_id)
+    return QueryText(case_id, snapshot.text(case_id), case_id, is_stored=True)
+
+
+def citing_text(snapshot: Snapshot, document: PathLike) -> QueryText:
+    """As `query_text`; but a file that is a decision keeps its id and date, so that only earlier ones are found."""
+    query = query_text(snapshot, document)
+    if query.id is None:
+        with suppress(NotWantedError):  # an opinion or a notice may ask for precedents too
+            decision = read_document(Path(document), "decision")
+            if isinstance(decision, Decision):
+                known = snapshot.law.known_as(decision.id) or ""
+                is_same = CELEX.fullmatch(known) or snapshot.texts([known]).get(known) == decision.text
+                return replace(query, id=known if is_same else None, date=decision.date)
+    return query
+
+
+def chosen_cases(law: CaseLaw, cases: Sequence[str], sample: PathLike | None, subject: str | None) -> list[str]:
+    named = [*([cases] if isinstance(cases, str) else cases), *(read_sample(Path(sample))["id"] if sample else ())]
+    of_subject = law.subjects.filter(subject=law.find_subject(subject))["id"] if subject else ()
+    return [*map(law.find, named), *of_subject]
 
 
 def treaty_pair(

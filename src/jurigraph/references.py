@@ -19,7 +19,8 @@ _OLD = rf"(?:[CTF]\s?)?(?:{_DIGITS}|\d{{1,4}}{_DASH}[5-8]\d(?![\d/]))"
 _JOIN = r"(?:\s*,\s*(?:and\s+)?|\s+(?:and|to|et|à|&)\s+)"
 # 56 and 58/64, 40 to 48, 50 and 114/73: numbers that borrow the year of the next
 _YEARLESS = rf"(?:\d{{1,3}}{_JOIN}){{0,20}}"
-_OLD_LIST = rf"{_YEARLESS}{_DIGITS}{_SUFFIX}(?:{_JOIN}{_YEARLESS}{_DIGITS}{_SUFFIX})*(?=,\s+(?:not published,\s+)?(?:ECLI:)?EU:)"
+_OLD_LIST = rf"{_YEARLESS}{_DIGITS}{_SUFFIX}(?:{_JOIN}{_YEARLESS}{_DIGITS}{_SUFFIX})*"
+_OLD_LIST += r"(?=,\s+(?:not published,\s+)?(?:ECLI:)?EU:)"
 _CASES = (
     rf"(?:(?:Joined|JOINED|joined)\s+)?(?:[Cc]ases?|CASES?|[Aa]ffaires?(?:\s+jointes)?)\s+(?:Nos?\.?\s+)?"
     rf"(?P<worded>(?:{_NEW}|{_YEARLESS}{_OLD}){_SUFFIX}(?:{_JOIN}(?:{_NEW}|{_YEARLESS}{_OLD}){_SUFFIX})*)"
@@ -69,11 +70,11 @@ _ANY_PINPOINT = r"(?:,? (?:paragraphs?|paras?\.|points?)(?:[ ,]*(?:\d+|and\b|to\
 _INSIDE = r"(?:[^()]|\([^()]*\))"
 _CITED = r"ECR |cited above|case-law cited|précité|(?:judgments?|arrêts?) (?:in|of|du) "
 _CLAUSE = r"(?:[^.;]|\.[^\s])"
-_MASK = "|".join(
+ANY_REFERENCE = "|".join(
     (
         rf"\((?:see |see,|voir |{_INSIDE}*(?:{_ANY_NUMBER}|{_CITED})){_INSIDE}*\)",
         rf"{_ANY_NUMBER}{_CLAUSE}*?{_ANY_REPORT}{_ANY_PINPOINT}",
-        rf"(?:[Jj]udgments?|[Oo]rders?|[Aa]rrêts?) (?:of|du) (?:\d\d? )?\p{{L}}+ \d{{4}}",
+        r"(?:[Jj]udgments?|[Oo]rders?|[Aa]rrêts?) (?:of|du) (?:\d\d? )?\p{L}+ \d{4}",
         rf"(?:{_ANY_NUMBER}|{_ANY_REPORT}|\d+/\d\d, EU:[CTF]:[\d:]*|cited above|précité){_ANY_PINPOINT}",
     )
 ).replace(r"\b", r"(?-u:\b)")  # an ASCII boundary keeps the pattern on the fast automaton
@@ -129,7 +130,7 @@ def masked(text: pl.Expr) -> pl.Expr:
 
     Every name goes, not just those of cited cases, so what is masked never depends on what the text cites.
     """
-    text = text.str.replace_all(_MASK, " , ")
+    text = text.str.replace_all(ANY_REFERENCE, " , ")
     kept = text.str.replace_many(_NOT_NAMES, [word.lower() for word in _NOT_NAMES], leftmost=True)
     # Early decisions are printed in capitals, which there say nothing about names.
     is_capitals = text.str.count_matches(" THE ", literal=True) > text.str.count_matches(" the ", literal=True)

@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from jurigraph import tables
 from jurigraph.embeddings import ranking
 from jurigraph.embeddings.lexical import LEXICAL, LexicalIndex
 from jurigraph.embeddings.methods import METHODS
-from jurigraph.embeddings.passages import PassageFinder
+from jurigraph.embeddings.passages import shared_passages
 from jurigraph.embeddings.ranking import Floats
 from jurigraph.embeddings.tokens import hashed_words
 from jurigraph.errors import JurigraphError, suggestion
@@ -26,8 +25,9 @@ def similar_decisions(snapshot: Snapshot, query: QueryText, method: str, k: int)
     if stored.height and k <= ranking.TOP:
         found = stored.head(k)
     else:
-        scores = snapshot.opened(method, METHODS[method].open)(query.text)
-        found = _nearest(scores, snapshot.opened(method, read_ids), query, k)
+        ids = snapshot.opened(method, read_ids)
+        scores = snapshot.opened(method, METHODS[method].open).scores(query.text, (ids != (query.id or "")).to_numpy())
+        found = _nearest(scores, ids, query, k)
     return described(snapshot, query.text, found.select("rank", id="target", score="score"))
 
 
@@ -54,22 +54,13 @@ def described(snapshot: Snapshot, text: str, found: pl.DataFrame) -> pl.DataFram
 
 
 def _with_passages(
-    found: pl.DataFrame, details: pl.DataFrame, text: str, texts: Mapping[str, str], rarity: Mapping[str, float]
+    found: pl.DataFrame, details: pl.DataFrame, text: str, texts: Mapping[str, str], rarity: pl.DataFrame
 ) -> pl.DataFrame:
-    finder = PassageFinder(text, rarity)
-    passages = [finder.shared_with(texts.get(other, "")) for other in found["id"]]
+    passages = shared_passages(text, [texts.get(other, "") for other in found["id"]], rarity)
     return found.join(details, on="id", how="left", maintain_order="left").with_columns(
         passages=pl.Series(passages, dtype=pl.List(pl.String))
     )
 
 
-def _read_rarity(folder: Path) -> Mapping[str, float]:
-    words = read_frame(folder, "vocabulary")
-    frequencies = words["texts"].to_numpy()
-    return dict(
-        zip(
-            words["word"].to_list(),
-            np.log((frequencies.max(initial=0) + 1) / frequencies).tolist(),
-            strict=True,
-        )
-    )
+def _read_rarity(folder: Path) -> pl.DataFrame:
+    return read_frame(folder, "vocabulary").select("word", rarity=((pl.max("texts") + 1) / pl.col("texts")).log())

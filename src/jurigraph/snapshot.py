@@ -11,12 +11,12 @@ import polars as pl
 from jurigraph import tables
 from jurigraph.caselaw import CaseLaw
 from jurigraph.errors import JurigraphError, suggestion
-from jurigraph.options import ALL_METHODS
+from jurigraph.options import ALL_METHODS, DEFAULT_ENCODER
 from jurigraph.progress import log
 from jurigraph.store import Store, fingerprint
 
 T = TypeVar("T")
-GRAPH = "graph"
+GRAPH, PRECEDENT = "graph", "precedent"
 WORD_VECTORS = "word-vectors"
 VOCABULARY = "vocabulary"
 STRUCTURE, TREATY_LISTS = "treaty-structure", "treaty-similarity"
@@ -45,6 +45,12 @@ class Snapshot:
         """A fingerprint of all in the workspace that a method's lists depend on."""
         if method == TREATY_LISTS:
             return self.treaties_fingerprint
+        if method == PRECEDENT:
+            return fingerprint(
+                self.texts_fingerprint, [self.store.tables.get(name) for name in ("citations", "metadata")]
+            )
+        if method == "transformer":
+            return fingerprint(self.texts_fingerprint, self.store.settings.get("encoder", DEFAULT_ENCODER))
         vectors = self.store.artifacts.get(WORD_VECTORS) if method in ("word2vec", "wmd") else None
         return fingerprint(self.texts_fingerprint, vectors and vectors.fingerprint)
 
@@ -81,6 +87,12 @@ class Snapshot:
                     raise JurigraphError(f"{self.store.root} has no {artifact} yet. Run `jurigraph build`.")
                 self._opened[artifact, opener] = opener(self.store.folder(artifact))
             return self._opened[artifact, opener]  # type: ignore[no-any-return]
+
+    def once(self, make: Callable[["Snapshot"], T]) -> T:
+        with self._opening:
+            if ("", make) not in self._opened:
+                self._opened["", make] = make(self)
+            return self._opened["", make]  # type: ignore[no-any-return]
 
     def warn_if_stale(self, method: str) -> None:
         if not self.is_fresh(method):

@@ -90,7 +90,7 @@ def replace_origins(store: Store, origins: Collection[str], rows: Mapping[str, S
         frame = pl.concat([scan(store, name).filter(~is_replaced).collect(), new])
         if name == "decisions":
             # Sorted, in small row groups, a lookup by id reads one text and not the corpus.
-            writers[name] = partial(frame.sort("id").write_parquet, row_group_size=128)
+            writers[name] = partial(frame.sort("id").write_parquet, row_group_size=32)
         else:
             writers[name] = partial(frame.write_parquet)
     if writers:

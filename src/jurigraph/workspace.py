@@ -1,21 +1,36 @@
 """The public Python API."""
 
+import datetime
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
 from jurigraph import tables
-from jurigraph.errors import JurigraphError
-from jurigraph.options import DEFAULT_WORKSPACE, QUERY_TIMEOUT, PathLike, model_folder
-from jurigraph.snapshot import Snapshot
+from jurigraph.caselaw import CaseLaw
+from jurigraph.errors import JurigraphError, find_name
+from jurigraph.options import (
+    ALL_METHODS,
+    CELLAR_URL,
+    DEFAULT_METHODS,
+    DEFAULT_WORKSPACE,
+    GITHUB_URL,
+    QUERY_TIMEOUT,
+    PathLike,
+    Slice,
+    model_folder,
+)
+from jurigraph.progress import log
+from jurigraph.snapshot import PRECEDENT, WORD_VECTORS, Snapshot
 from jurigraph.store import Store
 
 if TYPE_CHECKING:
+    from jurigraph.browse import Case, Contents
     from jurigraph.ingest.report import IngestReport
+    from jurigraph.ingest.treaties.records import Treaty
     from jurigraph.treaties.comparison import Comparison
 
 
@@ -44,6 +59,33 @@ class Workspace:
             raise JurigraphError("\n".join([*report.errors, "All other files were stored."]))
         return report
 
+    def fetch(
+        self,
+        source: str,
+        *celex: str,
+        subject: str | None = None,
+        since: str | datetime.date | None = None,
+        until: str | datetime.date | None = None,
+        url: str | None = None,
+        pause: float = 0.5,
+    ) -> pl.DataFrame:
+        """Download into the workspace: `cellar`, with a status for each decision; or `cjeu-2019` or `edit`."""
+        from jurigraph.ingest.batch import ingest
+        from jurigraph.ingest.fetch import cellar, papers
+
+        source = find_name("source", source, ["cellar", *papers.DATA_SETS])
+        if source != "cellar" and (celex or subject or since or until):
+            raise JurigraphError(f"{source} comes whole. Numbers, subjects and dates are for `fetch cellar`.")
+        with Store.writing(self.path) as store:
+            if source == "cellar":
+                start, end = (_as_date(day) if day else None for day in (since, until))
+                return cellar.Cellar(store, url or CELLAR_URL, pause).fetch(celex, subject, start, end)
+            paths = papers.download(papers.DATA_SETS[source], self.path / "downloads" / source, url or GITHUB_URL)
+            report = ingest(store, paths)
+        for error in report.errors:
+            log.warning("%s", error)
+        return report.summary
+
     def remove(self, *names: PathLike) -> "IngestReport":
         """Take out documents, by id, or all that a table file gave, by its path."""
         from jurigraph.ingest.batch import remove
@@ -61,12 +103,17 @@ class Workspace:
         word_vectors: PathLike | None = None,
         encoder: PathLike | None = None,
         model: PathLike | None = None,
+        cases: Sequence[str] = (),
+        sample: PathLike | None = None,
+        subject: str | None = None,
     ) -> pl.DataFrame:
         """Compute the edges that are out of date and load the graph. Returns a row for each step.
 
         `word_vectors`, `encoder` and `model` stay in use for later builds until others are named.
+        `cases`, `sample` and `subject` choose the decisions that get a list by `wmd`.
         """
         from jurigraph.build import Build
+        from jurigraph.lookup import chosen_cases
 
         self.neo4j = self.neo4j if neo4j is None else neo4j
         with self._writing() as store:
@@ -76,7 +123,11 @@ class Workspace:
                 store.settings["model"] = str(model_folder(model) or "")
             build = Build(store)
             names = [methods] if isinstance(methods, str) else methods
-            build.similarity([name.lower() for name in names], str(word_vectors or ""))
+            build.similarity(
+                [name.lower() for name in names],
+                str(word_vectors or ""),
+                chosen_cases(CaseLaw(store), cases, sample, subject),
+            )
             if tables.read(store, "treaties", "id").height:
                 build.treaties()
             if load and self.neo4j:
@@ -121,9 +172,23 @@ class Workspace:
         if query.is_treaty:
             return similar_treaties(snapshot, query, (method or "tfidf").lower(), k)
         method = snapshot.find_method(method or next(iter(snapshot.built_methods), "tfidf"))
+        if method == PRECEDENT:
+            return self.recommend(document, k=k).drop("query")
         if method not in snapshot.built_methods:
             raise JurigraphError(f"{method} was imported. See its lists with `query neighbourhood -p method={method}`.")
         return similar_decisions(snapshot, query, method, k)
+
+    def recommend(self, *documents: PathLike, before: str | datetime.date | None = None, k: int = 20) -> pl.DataFrame:
+        """The earlier decisions that each case or file should cite, with the reasons."""
+        from jurigraph.lookup import citing_text
+        from jurigraph.precedents.recommending import Recommender
+
+        _check_count(k)
+        if not documents:
+            raise JurigraphError("Name at least one case or file to recommend precedents for.")
+        snapshot = self._snapshot()
+        queries, day = [citing_text(snapshot, document) for document in documents], _as_date(before) if before else None
+        return pl.concat([snapshot.once(Recommender).recommend(query, day, k) for query in queries])
 
     def compare(
         self,
@@ -145,6 +210,58 @@ class Workspace:
         folder = model_folder(model or store.settings.get("model"))
         return compare_treaties(first, second, load_judge(folder), load_categoriser(folder), own_titles(store))
 
+    def contents(self) -> "Contents":
+        """What the workspace holds: counts, methods, subjects, categories and countries."""
+        from jurigraph import browse
+
+        return self._snapshot().once(browse.contents)
+
+    def search(self, text: str, limit: int = 20) -> pl.DataFrame:
+        """Cases and treaties by number, ECLI, name or words in the text: `kind, id, name, date, match`."""
+        from jurigraph import browse
+
+        return browse.search(self._snapshot(), text, limit)
+
+    def case(self, reference: str) -> "Case":
+        """One case by id, ECLI or number, with its text and citations."""
+        from jurigraph import browse
+
+        return browse.case(self._snapshot(), reference)
+
+    def treaty(self, reference: str) -> "Treaty":
+        """One stored treaty by id or name."""
+        from jurigraph.treaties.stored import find_treaty, stored_treaties
+
+        store = self._snapshot().store
+        return stored_treaties(store, [find_treaty(store, reference)])[0]
+
+    def treaty_similarity(self, country: str) -> pl.DataFrame:
+        """The TF-IDF cosine between every two treaties of a country."""
+        from jurigraph import browse
+
+        return browse.treaty_similarity(self._snapshot(), country)
+
+    def to_networkx(self, **narrowing: Unpack[Slice]) -> Any:
+        """The graph as a `MultiDiGraph`. Nodes have a `kind`, and edges a `relationship`."""
+        from jurigraph.analytics import export
+
+        return export.to_networkx(export.graph_slice(self._snapshot(), **narrowing))
+
+    def to_igraph(self, **narrowing: Unpack[Slice]) -> Any:
+        """The same as a directed igraph `Graph`. A vertex's `name` is its id, and `label` its name."""
+        from jurigraph.analytics import export
+
+        return export.to_igraph(export.graph_slice(self._snapshot(), **narrowing))
+
+    def export(
+        self, path: PathLike, format: str | None = None, *, overwrite: bool = False, **narrowing: Unpack[Slice]
+    ) -> list[Path]:
+        """Write GraphML or GEXF to a file; or Parquet, CSV or Neo4j's import files to a folder."""
+        from jurigraph.analytics import export
+
+        snapshot = self._snapshot()
+        return export.write_graph(snapshot, export.graph_slice(snapshot, **narrowing), Path(path), format, overwrite)
+
     def evaluate_overlap(
         self,
         sample: PathLike | None = None,
@@ -163,6 +280,33 @@ class Workspace:
         cases = given_sample(law, Path(sample)) if sample else quantile_sample(law, subjects, seed)
         return overlap_table(self.query, cases, direction, by_subject)
 
+    def evaluate_precedents(
+        self,
+        since: str | datetime.date = "2016-01-01",
+        methods: Sequence[str] = (),
+        *,
+        sample: PathLike | None = None,
+        queries: int | None = None,
+        ablate: bool = False,
+        trec: PathLike | None = None,
+    ) -> pl.DataFrame:
+        """Recall@20, nDCG@10, MAP and candidate recall, leak-free. With `sample`, under the paper's protocol."""
+        from jurigraph.analytics.precedent_study import Study, measures, write_trec
+        from jurigraph.lookup import chosen_cases
+
+        snapshot, start = self._snapshot(), _as_date(since)
+        has_vectors = WORD_VECTORS in snapshot.store.artifacts
+        names = [find_name("method", name, ALL_METHODS) for name in methods]
+        names = names or [name for name in DEFAULT_METHODS if has_vectors or name != "word2vec"]
+        if {"word2vec", "wmd"} & set(names) and not has_vectors:
+            raise JurigraphError("That needs word vectors. Run `jurigraph build --method word2vec` first.")
+        cases = chosen_cases(snapshot.law, (), sample, None)
+        study = Study(snapshot)
+        runs = study.either_way(cases, names, ablate) if sample else study.forward(start, names, queries, ablate)
+        if trec:
+            write_trec(runs, Path(trec))
+        return measures(runs)
+
     def _snapshot(self, required: bool = True) -> Snapshot:
         """The current state. What was read from it is kept until another command changes the workspace."""
         store = Store.open(self.path)
@@ -180,7 +324,7 @@ class Workspace:
 
 
 def named_queries() -> pl.DataFrame:
-    """`name, description, parameters` of the queries that come with jurigraph."""
+    """`name, description, parameters, cypher` of the queries that come with jurigraph."""
     from jurigraph import queries
 
     rows = [
@@ -188,10 +332,17 @@ def named_queries() -> pl.DataFrame:
             name,
             query.description,
             [f"{p.name}={p.default}" if p.default else p.name for p in query.parameters],
+            query.cypher,
         )
         for name, query in queries.named_queries().items()
     ]
-    return pl.DataFrame(rows, ["name", "description", "parameters"], orient="row")
+    return pl.DataFrame(rows, ["name", "description", "parameters", "cypher"], orient="row")
+
+
+def _as_date(day: str | datetime.date) -> datetime.date:
+    from jurigraph.ingest.dates import parse_date
+
+    return parse_date(str(day))
 
 
 def _check_count(k: int) -> None:

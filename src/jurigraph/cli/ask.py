@@ -1,13 +1,14 @@
 """Commands that answer questions."""
 
 import json
+import textwrap
 from typing import TYPE_CHECKING
 
 import click
 
 import jurigraph
 from jurigraph.cli.group import count_option, main, neo4j_option, workspace
-from jurigraph.cli.output import format_option, prints_table, show, write
+from jurigraph.cli.output import format_option, printable, show, write
 from jurigraph.options import QUERY_TIMEOUT
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def query(
 ) -> None:
     """Run a named or an ad hoc query, read-only. Alone, list the named ones."""
     if query is None:
-        show(jurigraph.named_queries(), form)
+        show(jurigraph.named_queries().drop("cypher"), form)
     elif only_text:
         write(workspace().cypher(query, _parameters(pairs)))
     else:
@@ -52,7 +53,59 @@ def _parameters(pairs: tuple[str, ...]) -> dict[str, object]:
 @click.argument("document", metavar="ID|FILE")
 @click.option("--method", help="A method that was built.  [default: tfidf]")
 @count_option
-@prints_table
-def similar(document: str, method: str | None, k: int) -> "pl.DataFrame":
+@format_option()
+def similar(document: str, method: str | None, k: int, form: str) -> None:
     """Find the nearest decisions or treaties, with the passages they share."""
-    return workspace().similar(document, method, k)
+    show_results(workspace().similar(document, method, k), form)
+
+
+@main.command()
+@click.argument("documents", nargs=-1, required=True, metavar="ID|FILE...")
+@click.option("--before", metavar="DATE", help="Only decisions before this day.  [default: the decision's own date]")
+@count_option
+@format_option()
+def recommend(documents: tuple[str, ...], before: str | None, k: int, form: str) -> None:
+    """Find the earlier decisions that a text should cite, and say why."""
+    show_results(workspace().recommend(*documents, before=before, k=k), form)
+
+
+def show_results(found: "pl.DataFrame", form: str = "table") -> None:
+    """In a terminal each result is a short block, since its reasons do not fit a row."""
+    if form != "table":
+        show(found, form)
+        return
+    for row in found.to_dicts():
+        if row["rank"] == 1 and "query" in row:
+            click.secho(printable(f"{row['query']}, ranked by {row['basis']}"), underline=True)
+        mark = "" if "already_cited" not in row else "  already cited" if row["already_cited"] else "  NOT CITED"
+        about = ", ".join(str(part) for part in (row["name"], row["date"]) if part)
+        click.echo(
+            click.style(printable(f"{row['rank']:>3}  {row['id']}  {row['score']:.3f}{mark}"), bold=True)
+            + printable(f"  {about}")
+        )
+        reasons = [f"Cited by the similar {', '.join(row['cited_by_similar'])}"] if row.get("cited_by_similar") else []
+        for reason in [*reasons, *(f"“{passage}”" for passage in row["passages"][:2])]:
+            click.echo(textwrap.fill(printable(reason), 110, initial_indent=" " * 5, subsequent_indent=" " * 6))
+    if found.is_empty():
+        click.echo("Nothing in the workspace resembles it.", err=True)
+
+
+@main.command()
+@click.argument("text")
+@count_option
+@format_option()
+def search(text: str, k: int, form: str) -> None:
+    """Find cases and treaties by number, ECLI, name or words in the text."""
+    show(workspace().search(text, k), form)
+
+
+@main.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8050, show_default=True)
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any address but loopback needs a token.")
+@click.option("--token", envvar="JURIGRAPH_TOKEN", help="[default: JURIGRAPH_TOKEN, or a random one where needed]")
+@neo4j_option
+def serve(port: int, host: str, token: str | None, neo4j: str | None) -> None:
+    """Open the web dashboard."""
+    from jurigraph.dashboard.server import serve
+
+    serve(workspace(neo4j), host, port, token)

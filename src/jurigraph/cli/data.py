@@ -7,7 +7,7 @@ import click
 import jurigraph
 from jurigraph.cli.group import kind_option, main, model_option, neo4j_option, workspace
 from jurigraph.cli.output import format_option, printable, prints_table, show, write_json
-from jurigraph.options import ALL_METHODS, DEFAULT_ENCODER, TRAINED
+from jurigraph.options import ALL_METHODS, DEFAULT_ENCODER, EXPORT_FORMATS, TRAINED
 
 if TYPE_CHECKING:
     import polars as pl
@@ -55,6 +55,9 @@ def remove(names: tuple[str, ...]) -> "pl.DataFrame":
     "--encoder", metavar="NAME|DIR", help=f"An ONNX sentence encoder, or `{TRAINED}`.  [default: {DEFAULT_ENCODER}]"
 )
 @model_option
+@click.option("--case", "cases", multiple=True, metavar="ID", help="For wmd: this case; may be repeated.")
+@click.option("--sample", metavar="FILE", help="For wmd: the cases in this table.")
+@click.option("--subject", help="For wmd: the cases of this subject.")
 @prints_table
 def build(**options: Any) -> "pl.DataFrame":
     """Compute the edges that are out of date, then load the graph."""
@@ -78,3 +81,38 @@ def inspect(files: tuple[str, ...], kind: str | None, form: str) -> None:
     elif documents:
         show(jurigraph.outline(documents), form)
     exit_on(errors)
+
+
+@main.command()
+@click.argument("source", type=click.Choice(["cellar", "cjeu-2019", "edit"]))
+@click.argument("celex", nargs=-1)
+@click.option("--subject", help="For cellar: a subject as EUR-Lex names it.")
+@click.option("--since", metavar="DATE", help="For cellar: the first day.")
+@click.option("--until", metavar="DATE", help="For cellar: the last day.")
+@click.option("--url", metavar="URL", help="Another address for the service, such as a mirror's.")
+@click.option("--pause", type=click.FloatRange(min=0), default=0.5, show_default=True, help="Seconds between requests.")
+@format_option()
+def fetch(source: str, celex: tuple[str, ...], form: str, **options: Any) -> None:
+    """Download decisions from CELLAR, or the data of the two papers."""
+    statuses = workspace().fetch(source, *celex, **options)
+    show(statuses, form)
+    exit_on(
+        [f"{row['id']}: {row['detail']}" for row in statuses.to_dicts() if row.get("status") in ("failed", "not found")]
+    )
+
+
+@main.command()
+@click.argument("path")
+@click.option(
+    "--format", type=click.Choice(EXPORT_FORMATS, case_sensitive=False), help="[default: by the suffix, or csv]"
+)
+@click.option("--label", "labels", multiple=True, help="Only nodes with this label; may be repeated.")
+@click.option("--relationship", "relationships", multiple=True, help="Only this type; may be repeated.")
+@click.option("--method", "methods", multiple=True, help="Of SIMILAR_TO, only this method; may be repeated.")
+@click.option("--id", "ids", multiple=True, help="Only this case or treaty; may be repeated.")
+@click.option("--subject", help="Only the cases of this subject.")
+@click.option("--overwrite", is_flag=True, help="Write over what is there.")
+def export(**options: Any) -> None:
+    """Write the graph, or a slice of it, for Gephi, spreadsheets, Parquet readers or neo4j-admin."""
+    for path in workspace().export(**options):
+        click.echo(path)

@@ -5,6 +5,7 @@ import shlex
 import click
 
 import jurigraph
+from jurigraph.cli.ask import show_results
 from jurigraph.cli.group import main
 from jurigraph.cli.output import show
 from jurigraph.cli.treaties import show_comparison
@@ -30,7 +31,9 @@ def demo(folder: str | None) -> None:
     show(workspace.query("overlap", top=3))
     announce("Which decisions matter most?", "query landmarks -p limit=3")
     show(workspace.query("landmarks", limit=3))
-    announce("What is near one decision, and why?", f"similar {_CASE} -k 3")
-    show(workspace.similar(_CASE, k=3))
+    announce("What is near one decision, and why?", f"similar {_CASE} -k 2")
+    show_results(workspace.similar(_CASE, k=2))
+    announce("Which precedents should it cite?", f"recommend {_CASE} -k 3")
+    show_results(workspace.recommend(_CASE, k=3))
     announce("Where do two treaties differ in law, and not just in wording?", f"compare {' '.join(_TREATIES)}")
     show_comparison(workspace.compare(*_TREATIES))

@@ -9,23 +9,29 @@ from scipy.sparse import csr_array
 
 from jurigraph import tables
 from jurigraph.embeddings.postings import Postings
-from jurigraph.embeddings.tokens import Tokens, tokenise
+from jurigraph.embeddings.tokens import Prepare, Tokens, tokenise
 from jurigraph.store import Store
 
 
 class Corpus:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, prepare: Prepare | None = None) -> None:
+        """`prepare` changes each text before any method sees it."""
         self.store = store
+        self._prepare = prepare
         self.texts = tables.scan(store, "decisions")
         self.ids = self.texts.select("id").collect().to_series()
 
     @cached_property
     def tokens(self) -> Tokens:
-        return tokenise(self.texts)
+        return tokenise(self.texts, self._prepare)
 
     @cached_property
     def _word_postings(self) -> Postings:
         return Postings.build(self.tokens, 1)
+
+    def read(self, rows: slice) -> list[str]:
+        texts = self.texts.select("text")[rows].collect()
+        return (texts.select(self._prepare(pl.col("text"))) if self._prepare else texts).to_series().to_list()
 
     def postings(self, size: int) -> Postings:
         return self._word_postings if size == 1 else Postings.build(self.tokens, size)

@@ -162,6 +162,12 @@ class LexicalIndex:
 
         return ranking.joined(in_parallel(block, blocks(count, ranking.rows_per_block(count)), "Comparing"))
 
+    def between(self, texts: Integers) -> Floats:
+        """The scores of some texts against each other."""
+        frequencies = self.postings.frequencies()
+        queries, others = self._matrices(frequencies, frequencies > 0)
+        return self.formula.finish((queries[texts] @ others[:, texts]).toarray(), self.sizes[texts], self.sizes[texts])
+
     def _matrices(self, frequencies: Integers, chosen: NDArray[np.bool_]) -> tuple[csr_array, csr_array]:
         """The chosen terms' weights: texts by terms as queries, and terms by texts."""
 

@@ -1,30 +1,55 @@
-"""The similarity methods for decisions. Each keeps an index and its top-20 lists in a folder of its own."""
+"""The similarity methods for decisions. Each keeps an index in a folder of its own."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import load_npz, save_npz
 
 from jurigraph.embeddings import dense
 from jurigraph.embeddings.corpus import Corpus
+from jurigraph.embeddings.encoder import load_transformer
 from jurigraph.embeddings.lexical import LEXICAL, Formula, LexicalIndex
 from jurigraph.embeddings.ranking import Floats
 from jurigraph.embeddings.tokens import hashed_words, tokenise
+from jurigraph.embeddings.wmd import Mover, as_shares
 from jurigraph.embeddings.word_vectors import WordVectors, centre_of, centred
+from jurigraph.errors import JurigraphError
+from jurigraph.options import DEFAULT_ENCODER, TRAINED
+from jurigraph.progress import blocks, track
 from jurigraph.snapshot import WORD_VECTORS
 
-Scorer = Callable[[str], Floats]
+Mask = NDArray[np.bool_]
+# Where in a decision its passages start: the headnote, then the reasoning, which follows the law and the facts.
+PASSAGE_PLACES = (0, 0.5, 0.67, 0.84)
+_PASSAGE_LENGTH = 600
+
+
+class Index(Protocol):
+    def scores(self, text: str, among: Mask) -> Floats:
+        """Any text against each decision; 0 for those not `among`."""
 
 
 class Method(Protocol):
-    def index(self, corpus: Corpus, folder: Path) -> pl.DataFrame:
-        """Write the index, and return `source, target, score, rank` with decisions as numbers."""
+    def write(self, corpus: Corpus, folder: Path) -> None: ...
 
-    def open(self, folder: Path) -> Scorer:
-        """A function from any text to its score against each decision."""
+    def open(self, folder: Path) -> Index: ...
+
+
+@dataclass(frozen=True)
+class _Lexical:
+    index: LexicalIndex
+
+    def scores(self, text: str, among: Mask) -> Floats:
+        return np.where(among, self.index.scores(hashed_words(text)), 0)
+
+    def neighbours(self) -> pl.DataFrame:
+        return self.index.neighbours()
 
 
 @dataclass(frozen=True)
@@ -32,30 +57,85 @@ class Lexical:
     size: int
     formula: Formula
 
-    def index(self, corpus: Corpus, folder: Path) -> pl.DataFrame:
-        index = LexicalIndex.build(corpus.postings(self.size), self.formula)
-        index.save(folder)
-        return index.neighbours()
+    def write(self, corpus: Corpus, folder: Path) -> None:
+        LexicalIndex.build(corpus.postings(self.size), self.formula).save(folder)
 
-    def open(self, folder: Path) -> Scorer:
-        index = LexicalIndex.load(folder, self.size, self.formula)
-        return lambda text: index.scores(hashed_words(text))
+    def open(self, folder: Path) -> _Lexical:
+        return _Lexical(LexicalIndex.load(folder, self.size, self.formula))
+
+
+class _Dense:
+    def __init__(self, folder: Path, embed: Callable[[Sequence[str]], Floats]) -> None:
+        means = np.load(folder / "means.npy")
+        self._embed, self._centre = embed, centre_of(means)
+        self._vectors = centred(means, self._centre)
+
+    def scores(self, text: str, among: Mask) -> Floats:
+        return np.where(among, np.minimum(self._vectors @ centred(self._embed([text]), self._centre)[0], 1), 0)
+
+    def neighbours(self) -> pl.DataFrame:
+        return dense.neighbours(self._vectors)
 
 
 class Word2Vec:
-    def index(self, corpus: Corpus, folder: Path) -> pl.DataFrame:
-        words = WordVectors.load(corpus.store.folder(WORD_VECTORS))
-        words.save(folder)
-        means = words.means(corpus.tokens)
-        np.save(folder / "means.npy", means)
-        return dense.neighbours(centred(means, centre_of(means)))
+    def write(self, corpus: Corpus, folder: Path) -> None:
+        np.save(folder / "means.npy", _own_vectors(corpus, folder).means(corpus.tokens))
 
-    def open(self, folder: Path) -> Scorer:
+    def open(self, folder: Path) -> _Dense:
         words = WordVectors.load(folder)
-        means = np.load(folder / "means.npy")
-        centre = centre_of(means)
-        vectors = centred(means, centre)
-        return lambda text: np.minimum(vectors @ centred(words.means(tokenise([text])), centre)[0], 1)
+        return _Dense(folder, lambda texts: words.means(tokenise(texts)))
 
 
-METHODS: dict[str, Method] = {name: Lexical(*recipe) for name, recipe in LEXICAL.items()} | {"word2vec": Word2Vec()}
+class Transformer:
+    def write(self, corpus: Corpus, folder: Path) -> None:
+        name = corpus.store.settings.get("encoder", DEFAULT_ENCODER)
+        if name == TRAINED:
+            raise JurigraphError(f"The transformer method needs a model. Pass --encoder {DEFAULT_ENCODER}.")
+        (folder / "encoder.json").write_text(json.dumps(name), encoding="utf-8")
+        parts = track(blocks(len(corpus.ids), 256), "Encoding decisions")
+        np.save(folder / "means.npy", np.vstack([_passage_means(name, corpus.read(rows)) for rows in parts]))
+
+    def open(self, folder: Path) -> _Dense:
+        name = json.loads((folder / "encoder.json").read_bytes())
+        return _Dense(folder, lambda texts: _passage_means(name, texts))
+
+
+class _Moving:
+    def __init__(self, folder: Path) -> None:
+        self._words = WordVectors.load(folder)
+        self.mover = Mover(dense.unit(self._words.vectors), load_npz(folder / "bags.npz"))
+
+    def scores(self, text: str, among: Mask) -> Floats:
+        distances = self.mover.distances(as_shares(self._words.counts(tokenise([text]))), among)
+        return (1 / (1 + distances)).astype(np.float32)
+
+
+class WordMovers:
+    def write(self, corpus: Corpus, folder: Path) -> None:
+        save_npz(folder / "bags.npz", as_shares(_own_vectors(corpus, folder).counts(corpus.tokens)), compressed=False)
+
+    def open(self, folder: Path) -> _Moving:
+        return _Moving(folder)
+
+
+def _own_vectors(corpus: Corpus, folder: Path) -> WordVectors:
+    """Copied into the index, which must keep answering when the workspace's vectors change."""
+    words = WordVectors.load(corpus.store.folder(WORD_VECTORS))
+    words.save(folder)
+    return words
+
+
+def _passage_means(encoder: str, texts: Sequence[str]) -> Floats:
+    plain = [" ".join(text.split()) for text in texts]
+    passages = [text[int(len(text) * place) :][:_PASSAGE_LENGTH] for text in plain for place in PASSAGE_PLACES]
+    means = load_transformer(encoder).encode(passages).reshape(len(texts), len(PASSAGE_PLACES), -1).sum(axis=1)
+    return dense.unit(means * (np.diff(tokenise(texts).offsets) > 0)[:, None])
+
+
+WHOLE_CORPUS: dict[str, Lexical | Word2Vec | Transformer] = {
+    **{name: Lexical(*recipe) for name, recipe in LEXICAL.items()},
+    "word2vec": Word2Vec(),
+    "transformer": Transformer(),
+}
+"""The methods that are quick enough to list every decision's neighbours."""
+METHODS: dict[str, Method] = {**WHOLE_CORPUS, "wmd": WordMovers()}

@@ -1,64 +1,56 @@
 """The passages that two texts share, the most telling first."""
 
-import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Sequence
 
+import numpy as np
+import polars as pl
+
+from jurigraph.embeddings.postings import ngram_hashes
 from jurigraph.embeddings.stop_words import STOP_WORDS
-from jurigraph.embeddings.tokens import WORD
 
-_WORD = re.compile(WORD)
-_STOP_WORDS = frozenset(STOP_WORDS)
 _SHORTEST = 4  # words, not counting stop words
 _LONGEST_SHOWN = 400
 _WORDS_SCORED = 30
+_MOST = 3
 
 
-class _Words(NamedTuple):
-    matches: list[re.Match[str]]
-    phrases: list[tuple[str, ...]]
-
-
-class PassageFinder:
-    """Compares one text with several others."""
-
-    def __init__(self, text: str, rarity: Mapping[str, float]) -> None:
-        self._own = _words(text)
-        self._positions = {phrase: start for start, phrase in reversed(list(enumerate(self._own.phrases)))}
-        self._rarity = rarity
-
-    def shared_with(self, text: str, count: int = 3) -> list[str]:
-        """Passages as they read in `text`."""
-        other = _words(text)
-        runs = sorted((other.matches[run] for run in self._runs(other)), key=self._worth, reverse=True)
-        passages = dict.fromkeys(" ".join(text[run[0].start() : run[-1].end()].split()) for run in runs[: count * 2])
-        return [_shortened(passage) for passage in passages][:count]
-
-    def _runs(self, other: _Words) -> Iterator[slice]:
-        end = 0
-        for start, phrase in enumerate(other.phrases):
-            if start >= end and (own := self._positions.get(phrase)) is not None:
-                length = 1
-                while (
-                    self._own.phrases[own + length : own + length + 1]
-                    == other.phrases[start + length : start + length + 1]
-                    != []
-                ):
-                    length += 1
-                end = start + length + _SHORTEST - 1
-                yield slice(start, end)
-
-    def _worth(self, run: list[re.Match[str]]) -> float:
+def shared_passages(text: str, others: Sequence[str], rarity: pl.DataFrame) -> list[list[str]]:
+    """For each other text, what it shares with `text`, as it reads there. `rarity` has `word, rarity`."""
+    texts = pl.DataFrame({"piece": [text, *others]}).with_row_index("text")
+    pieces = texts.with_columns(pl.col("piece").str.extract_all(r"[^\W_]+[\W_]*")).explode("piece").drop_nulls()
+    spellings = pieces.select(pl.col("piece").unique()).with_columns(written=pl.col("piece").str.extract(r"[^\W_]+", 0))
+    spellings = (
+        spellings.with_columns(word=pl.col("written").str.to_lowercase())
+        .filter(pl.col("word").str.len_chars() > 1, ~pl.col("word").is_in(STOP_WORDS))
+        .join(rarity, on="word", how="left")
         # Rare words tell. Names do not: they are mostly those of judges and agents.
-        worths = {match[0].lower() for match in run if not match[0].istitle() and match[0].isalpha()}
-        return sum(sorted(self._rarity.get(word, 0) for word in worths)[-_WORDS_SCORED:])
-
-
-def _words(text: str) -> _Words:
-    matches = [match for match in _WORD.finditer(text) if match[0].lower() not in _STOP_WORDS]
-    words = [match[0].lower() for match in matches]
-    return _Words(matches, list(zip(*(words[offset:] for offset in range(_SHORTEST)), strict=False)))
+        .select(
+            "piece",
+            pl.col("word").hash(),
+            pl.col("rarity").fill_null(0) * ~pl.col("written").str.contains(r"^\p{Lu}\p{Ll}|\d"),
+        )
+    )
+    words = pieces.with_row_index("place").join(spellings, on="piece", maintain_order="left")
+    phrases, owners = ngram_hashes(words["word"].to_numpy(), _SHORTEST), words["text"].to_numpy()
+    is_whole = owners[: len(phrases)] == owners[_SHORTEST - 1 :]
+    own = pl.Series(phrases[is_whole & (owners[: len(phrases)] == 0)]).implode()
+    starts = np.flatnonzero(pl.Series(phrases).is_in(own).to_numpy() & is_whole & (owners[: len(phrases)] > 0))
+    runs = np.cumsum(np.diff(starts, prepend=-2) > 1)
+    covered = words[(starts[:, None] + np.arange(_SHORTEST)).ravel()].with_columns(run=np.repeat(runs, _SHORTEST))
+    best = (
+        covered.unique(["run", "place"])
+        .group_by("text", "run")
+        .agg(first=pl.min("place"), last=pl.max("place"), worth=pl.col("rarity").top_k(_WORDS_SCORED).sum().round(3))
+        .sort("worth", "first", descending=[True, False])
+        .group_by("text", maintain_order=True)
+        .head(2 * _MOST)
+    )
+    found: list[dict[str, None]] = [{} for _ in others]
+    for owner, first, last in best.select("text", "first", "last").rows():
+        found[owner - 1][_shortened("".join(pieces["piece"][first : last + 1].to_list()))] = None
+    return [list(passages)[:_MOST] for passages in found]
 
 
 def _shortened(passage: str) -> str:
+    passage = " ".join(passage.split()).rstrip(" .,;:(‘“–—-")
     return passage if len(passage) <= _LONGEST_SHOWN else passage[:_LONGEST_SHOWN].rpartition(" ")[0] + " …"

@@ -39,7 +39,7 @@ class Postings:
     counts: Integers
 
     @classmethod
-    def build(cls, tokens: Tokens, size: int) -> "Postings":
+    def build(cls, tokens: Tokens, size: int, ordered: bool = True) -> "Postings":
         low_bits = _low_bits(len(tokens))
         word_hashes = tokens.word_hashes
         ends = np.concatenate([[0], np.cumsum(np.maximum(np.diff(tokens.offsets) - size + 1, 0))])
@@ -47,7 +47,7 @@ class Postings:
 
         def fill(texts: slice) -> None:
             offsets = tokens.offsets[texts.start : texts.stop + 1]
-            hashes = ngram_hashes(word_hashes[tokens.ids[offsets[0] : offsets[-1]]], size)
+            hashes = ngram_hashes(word_hashes[tokens.ids[offsets[0] : offsets[-1]]], size, ordered)
             owner = np.repeat(np.arange(texts.start, texts.stop, dtype=np.uint64), np.diff(offsets))
             within_one_text = owner[: len(hashes)] == owner[size - 1 :]
             entries[ends[texts.start] : ends[texts.stop]] = ((hashes & ~low_bits) | owner[: len(hashes)])[
@@ -91,11 +91,11 @@ class Postings:
         return Matches(query_counts, frequencies, self.texts(positions), self.counts[positions])
 
 
-def ngram_hashes(word_hashes: Hashes, size: int) -> Hashes:
+def ngram_hashes(word_hashes: Hashes, size: int, ordered: bool = True) -> Hashes:
     count = max(len(word_hashes) - size + 1, 0)
     hashes = word_hashes[:count].copy()
     for position in range(1, size):
-        hashes *= _MIXER
+        hashes *= _MIXER if ordered else np.uint64(1)
         hashes += word_hashes[position : position + count]
     return hashes
 

@@ -22,9 +22,7 @@ from jurigraph.graph.engine import (
     too_many_rows,
     too_slow,
 )
-
-MARK = "jurigraph"
-"""The property that marks a node or relationship as ours, and not an analyst's."""
+from jurigraph.graph.schema import MARK
 
 
 class Neo4jEngine:

@@ -15,8 +15,8 @@ import neo4j
 import polars as pl
 
 from jurigraph.errors import JurigraphError
-from jurigraph.graph.neo4j_engine import MARK, Neo4jEngine
-from jurigraph.graph.schema import KEYS, Edges, Graph, without_nulls
+from jurigraph.graph.neo4j_engine import Neo4jEngine
+from jurigraph.graph.schema import KEYS, MARK, Edges, Graph, without_nulls
 from jurigraph.progress import blocks, track
 
 _ROWS_PER_TRANSACTION = 10_000
@@ -82,7 +82,7 @@ class _Loader:
         if self._parts.get(edges.name, {}).get("digest") == digest and count == edges.rows.height:
             return
         # Recorded before any is written, so that a later load can always find these relationships.
-        part = {key: getattr(edges, key) for key in ("type", "source", "target", "method", "properties")}
+        part = edges.description
         self._parts[edges.name] = part
         self._record()
         stored = defaultdict(list)

@@ -1,9 +1,12 @@
 """The graph as frames, which either engine can load."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import polars as pl
 
+MARK = "jurigraph"
+"""In Neo4j, the property that marks a node or relationship as ours, and not an analyst's."""
 KEYS = {
     "Case": "id",
     "Subject": "name",
@@ -44,6 +47,11 @@ class Edges:
     @property
     def properties(self) -> list[str]:
         return self.rows.columns[2:]
+
+    @property
+    def description(self) -> dict[str, Any]:
+        """Enough to find these relationships again in a database."""
+        return {key: getattr(self, key) for key in ("type", "source", "target", "method", "properties")}
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import polars as pl
 
 from jurigraph import tables
+from jurigraph.errors import JurigraphError
 from jurigraph.graph.schema import Edges, Graph, similarity_edges
 from jurigraph.options import TREATY_METHODS
 from jurigraph.snapshot import DIFFERENCES, STRUCTURE, TREATY_LISTS, Snapshot, read_frame
@@ -13,6 +14,8 @@ def add_treaties(graph: Graph, snapshot: Snapshot) -> None:
     treaties = tables.read(store, "treaties", "id", "name", "signed", "parties").sort("id")
     if treaties.is_empty():
         return
+    if not snapshot.is_fresh(TREATY_LISTS) or DIFFERENCES not in store.artifacts:
+        raise JurigraphError("The treaties have changed since the last build. Run `jurigraph build`.")
     articles, sentences, topics = (
         read_frame(store.folder(STRUCTURE), name) for name in ("articles", "sentences", "mentions")
     )

@@ -115,14 +115,19 @@ def _read_heading(decision: Decision, page: Page) -> None:
     own_ecli = re.search(r"^ECLI:EU:[CTF]:\d{4}:\d+\b", before_grounds, re.M)
     ecli = page.facts.get("ecli") or (named_id if named_id.startswith("ECLI:") else own_ecli and own_ecli[0])
     decision.ecli = normal_id(ecli) if ecli else None
-    # EUR-Lex titles read "Judgment of the Court of 5 February 1963. - A v B. - Subject. - Case 26-62."
-    parts = re.split(r"\.\s+-\s+|\.?#", page.facts.get("title", ""))
-    decision.name = page.facts.get("name") or (parts[1].strip() if parts[1:] else _parties(before_grounds))
+    long_title = page.facts.get("title", "")
+    decision.name = page.facts.get("name") or name_in_title(long_title) or _parties(before_grounds)
     after_title = "\n".join(head[head.index(title.string) :][:3]) if title else ""
-    written = _DATE.search(parts[0]) or _DATE.search(after_title)
+    written = _DATE.search(long_title[:120]) or _DATE.search(after_title)
     if day := page.facts.get("date") or (written and written[0]):
         with suppress(InputError):
             decision.date = parse_date(day)
+
+
+def name_in_title(title: str) -> str | None:
+    """EUR-Lex titles read `Judgment of the Court of 5 February 1963.#A v B.#Subject.#Case 26-62.`"""
+    parts = re.split(r"\.\s+-\s+|\.?#", title)
+    return parts[1].strip() if len(parts) > 1 and _TITLE.match(title) else None
 
 
 def _parties(heading: str) -> str | None:

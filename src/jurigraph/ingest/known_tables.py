@@ -8,6 +8,7 @@ import polars as pl
 from jurigraph.errors import InputError
 from jurigraph.ids import id_problem, normal_id
 from jurigraph.ingest.dates import parse_dates
+from jurigraph.ingest.decisions import name_in_title
 from jurigraph.ingest.files import reading
 from jurigraph.ingest.report import IngestReport
 from jurigraph.ingest.sheets import ROW, Header, read_sheets
@@ -100,6 +101,9 @@ def _about_cases(sheet: pl.DataFrame) -> dict[str, pl.DataFrame]:
     if "date" in columns:
         dates = parse_dates(sheet["date"].drop_nulls().unique(maintain_order=True))
         sheet = sheet.with_columns(pl.col("date").replace_strict(dates, default=None, return_dtype=pl.Date))
+    if "name" in columns:
+        names = {title: name_in_title(title) or title for title in sheet["name"].drop_nulls().unique()}
+        sheet = sheet.with_columns(pl.col("name").replace(names))
     if "ecli" in columns:
         sheet = _normalised(sheet, "ecli")
     if details := [name for name in _DETAILS if name in columns]:

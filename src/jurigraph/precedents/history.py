@@ -1,5 +1,6 @@
 """The citation network as a query may see it."""
 
+import datetime
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,10 +10,14 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from jurigraph.caselaw import CaseLaw
+from jurigraph.precedents.sites import leading_number
 
 Array = NDArray[Any]
 YEAR = 365.25
+
+
+def day_number(date: datetime.date | None) -> float:
+    return (date - datetime.date(1970, 1, 1)).days if date else np.nan
 
 
 @dataclass(frozen=True)
@@ -30,24 +35,33 @@ class History:
     days: Array
     """Days since 1970, or NaN for a decision with no date."""
     cites: csr_array
+    is_main_language: Array
+    site_owners: Array
+    site_targets: csr_array
+    """Citation sites by decisions."""
 
     @classmethod
-    def of(cls, law: CaseLaw, ids: pl.Series) -> "History":
-        numbered = ids.to_frame("id").with_row_index("number")
-        dates = numbered.join(law.cases, on="id", how="left", maintain_order="left")["date"]
-        links = law.citations.select("source", "target")
-        for end in links.columns:
-            links = (
-                links.join(numbered, left_on=end, right_on="id")
-                .with_columns(pl.col("number").alias(end))
-                .drop("number")
-            )
-        return cls.from_links(dates.to_physical().cast(pl.Float64).to_numpy(), *links.to_numpy().T)
-
-    @classmethod
-    def from_links(cls, days: Array, sources: Array, targets: Array) -> "History":
-        places = sources.astype(np.int32), targets.astype(np.int32)
-        return cls(days, csr_array((np.ones(len(sources), np.float32), places), shape=(len(days), len(days))))
+    def of(cls, cases: pl.DataFrame, citations: pl.DataFrame, ids: pl.Series, sites: pl.DataFrame) -> "History":
+        numbered = ids.to_frame("id").with_columns(number=pl.int_range(pl.len(), dtype=pl.Int32))
+        cases = numbered.join(cases, on="id", how="left", maintain_order="left")
+        links = (
+            citations.join(numbered.select(source="id", owner="number"), on="source")
+            .join(cases.select("number", target="id", numbers=leading_number()), on="target")
+            .select("owner", "numbers", target="number")
+        )
+        at_sites = (
+            sites.select("owner", "numbers")
+            .with_row_index("site")
+            .explode("numbers")
+            .join(links, on=["owner", "numbers"])
+        )
+        return cls(
+            cases["date"].to_physical().cast(pl.Float64).to_numpy(),
+            _ones(links["owner"], links["target"], (len(ids), len(ids))),
+            cases["language"].eq_missing(cases["language"].mode().min()).to_numpy(),
+            sites["owner"].to_numpy(),
+            _ones(at_sites["site"], at_sites["target"], (sites.height, len(ids))),
+        )
 
     @cached_property
     def cited_by(self) -> csr_array:
@@ -56,7 +70,7 @@ class History:
     @cached_property
     def today(self) -> float:
         """The day after the latest decision. It stands in for every unknown date."""
-        return float(np.nanmax(self.days, initial=0)) + 1
+        return float(np.fmax.reduce(self.days, initial=0)) + 1
 
     @cached_property
     def assumed_days(self) -> Array:
@@ -74,3 +88,8 @@ class History:
 
     def view_of(self, decision: int) -> View:
         return self.before(self.days[decision], decision)
+
+
+def _ones(rows: pl.Series, columns: pl.Series, shape: tuple[int, int]) -> csr_array:
+    places = rows.cast(pl.Int32).to_numpy(), columns.to_numpy()
+    return csr_array((np.ones(len(rows), np.float32), places), shape=shape)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from jurigraph import options
 from jurigraph.errors import JurigraphError
 from jurigraph.progress import blocks, track
 from jurigraph.store import file_digest
@@ -21,7 +22,7 @@ from jurigraph.treaties.spans import carrying_runs
 from jurigraph.treaties.wording import token_spans
 
 STYLISTIC, RELEVANT, IRRELEVANT = LABELS = ("stylistic", "relevant", "irrelevant")
-KINDS = ("modality", "negation", "quantity", "scope", "condition", "standard", "procedure", "duty", "subject")
+KINDS = tuple(options.KINDS)
 VERDICTS = pl.Schema({"label": pl.String, "kinds": pl.List(pl.String), "confidence": pl.Float64})
 MAX_SENTENCE_LENGTH = 20_000
 RELEVANT_WEIGHT = 1.6

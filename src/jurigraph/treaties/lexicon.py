@@ -31,7 +31,9 @@ _CONCEPTS = {
         18 march 1965, 18 th of? march 1965, march 18 th? 1965, 18 of march 1965,
         so, each, either, both, any, all, every, one, latter, former
     """,
-    PARTY: "two? high|contracting|contacting? party|parties, contracting|contacting state|states, state|states party|parties",
+    PARTY: """
+        two? high|contracting|contacting? party|parties, contracting|contacting state|states, state|states party|parties
+    """,
     "agreement": "agreement, treaty, agreements, treaties",
     OTHERWISE: "otherwise",
     "and": "and, as well as, together with",
@@ -137,7 +139,8 @@ _CONCEPTS = {
     "public-purpose": "public purpose|purposes|interest|interests|benefit|utility|use",
     "icsid": """
         icsid, international centre|center for|of the? settlement of investment|investments disputes|dispute,
-        convention on|for the settlement of investment|investments disputes|dispute between states and nationals of other states
+        convention on|for the settlement of investment|investments disputes|dispute
+            between states and nationals of other states
     """,
     "washington": "washington, washington d c, washington dc",
     "uncitral": "uncitral, united nations commission on|for international trade law",

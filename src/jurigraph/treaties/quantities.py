@@ -28,11 +28,8 @@ _UNITS |= {f"{unit}s": value for unit, value in _UNITS.items()}
 _BEFORE_UNIT = {"(", ")", "calendar", "consecutive", "full", "further", "more", "additional", "th", "st", "nd", "rd"}
 _WORKING = {"working", "business"}
 NUMBER_STARTS = {*_CARDINALS, *_ORDINALS, "a", "half"}
-DIVISIONS = {
-    form
-    for word in "article art paragraph para par subparagraph section subsection chapter annex clause item point part".split()
-    for form in (word, f"{word}s")
-}
+_DIVISIONS = "article art paragraph para par subparagraph section subsection chapter annex clause item point part"
+DIVISIONS = {form for word in _DIVISIONS.split() for form in (word, f"{word}s")}
 _LABEL = re.compile(r"\d{1,4}(?:[.,]\d+)*|[b-z]|[ivx]{2,6}|bis|ter")
 
 

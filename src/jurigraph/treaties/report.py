@@ -7,17 +7,7 @@ from typing import Any
 import polars as pl
 from jinja2 import Environment, PackageLoader
 
-EXPLANATIONS = {
-    "modality": "how binding the rule is",
-    "negation": "the opposite rule",
-    "quantity": "a period, date or amount",
-    "scope": "who or what is covered",
-    "condition": "a condition or exception",
-    "standard": "the legal test",
-    "procedure": "the forum or a formal step",
-    "duty": "a further right or duty",
-    "subject": "another subject",
-}
+from jurigraph.options import KINDS
 
 
 def pieces(text: str, spans: Sequence[Mapping[str, Any]]) -> Iterator[tuple[str, str | None]]:
@@ -31,7 +21,8 @@ def pieces(text: str, spans: Sequence[Mapping[str, Any]]) -> Iterator[tuple[str,
 
 
 def report_page(name_a: str, name_b: str, rows: pl.DataFrame, summary: pl.DataFrame) -> str:
-    environment = Environment(loader=PackageLoader("jurigraph.treaties", "."), autoescape=True, trim_blocks=True)
+    environment = Environment(loader=PackageLoader("jurigraph"), autoescape=True, trim_blocks=True)
+    environment.globals.update(explanations=KINDS, pieces=pieces)
     sections = [
         (
             counts,
@@ -46,8 +37,6 @@ def report_page(name_a: str, name_b: str, rows: pl.DataFrame, summary: pl.DataFr
         names={"a": name_a, "b": name_b},
         totals=summary.drop("category").sum().row(0, named=True),
         sections=sections,
-        explanations=EXPLANATIONS,
-        pieces=pieces,
     )
 
 

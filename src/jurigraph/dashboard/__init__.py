@@ -1,0 +1,1 @@
+"""The web dashboard. It calls only the public Python API."""

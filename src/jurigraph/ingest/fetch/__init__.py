@@ -1,0 +1,1 @@
+"""Downloads, straight into a workspace."""

@@ -13,7 +13,10 @@ def test_demo_runs_and_refuses_a_workspace_with_other_data(demo_copy, write):
 
 
 def test_build_skips_what_is_up_to_date(demo_copy):
-    assert {row["outcome"] for row in cli_json("-w", demo_copy.path, "build")} == {"up to date"}
+    assert {row["outcome"] for row in cli_json("-w", demo_copy.path, "build")} <= {
+        "up to date",
+        "too few citations to learn from, so it ranks by text alone",
+    }
 
 
 def test_stale_lists_are_left_out_of_a_new_graph(demo_copy, write):

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from jurigraph.browse import Case as Case
     from jurigraph.browse import Contents as Contents
     from jurigraph.options import KINDS as KINDS
+    from jurigraph.replication.tasks import train_pairs as train_pairs
+    from jurigraph.replication.tasks import train_structure as train_structure
     from jurigraph.sample import demo as demo
     from jurigraph.standalone import compare as compare
     from jurigraph.standalone import inspect as inspect
@@ -29,6 +31,7 @@ _EXPORTS = {
     "browse": "Case Contents",
     "options": "KINDS",
     "errors": "InputError JurigraphError",
+    "replication.tasks": "train_pairs train_structure",
     "sample": "demo",
     "standalone": "compare inspect judge outline",
     "treaties.comparison": "Comparison",

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jurigraph import tables
 from jurigraph.caselaw import CaseLaw
-from jurigraph.errors import InputError, NotWantedError
+from jurigraph.errors import NotWantedError
 from jurigraph.ids import CELEX
 from jurigraph.ingest.decisions import Decision
 from jurigraph.ingest.documents import DOCUMENT_SUFFIXES, read_document, read_text, read_treaty
@@ -18,6 +18,8 @@ from jurigraph.options import PathLike
 from jurigraph.snapshot import Snapshot
 from jurigraph.store import Store
 from jurigraph.treaties.stored import find_treaty, matching_treaties, stored_treaties
+
+_LONGEST_BIT = 70  # articles
 
 
 @dataclass(frozen=True)
@@ -72,22 +74,11 @@ def treaty_pair(
 ) -> tuple[Treaty, Treaty]:
     first, second = _treaty(store, a), _treaty(store, b)
     if isinstance(chapter, str):
-        # One name serves whichever side has such a chapter: a trade agreement against a BIT.
-        chosen, errors = [], []
-        for treaty in (first, second):
-            try:
-                chosen.append(treaty.chapter(chapter))
-            except InputError as error:
-                if len(treaty.articles) > _LONGEST_BIT or errors:
-                    raise
-                chosen.append(treaty)
-                errors.append(error)
-        return chosen[0], chosen[1]
+        # A trade agreement against a BIT needs a chapter of the first alone.
+        is_long = [len(treaty.articles) > _LONGEST_BIT for treaty in (first, second)]
+        chapter = (chapter if is_long[0] or not is_long[1] else None, chapter if is_long[1] or not is_long[0] else None)
     in_a, in_b = chapter or (None, None)
     return first.chapter(in_a) if in_a else first, second.chapter(in_b) if in_b else second
-
-
-_LONGEST_BIT = 80  # articles
 
 
 def _treaty(store: Store, document: PathLike) -> Treaty:

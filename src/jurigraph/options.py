@@ -24,6 +24,7 @@ KINDS = {
 }
 """The kinds of relevant difference, in the order of the judge's outputs."""
 CELLAR_URL, GITHUB_URL = "https://publications.europa.eu", "https://codeload.github.com"
+PREPROCESSING = ("lower", "enumerators", "stop-words", "numbers", "spelling")
 EXPORT_FORMATS = ("graphml", "gexf", "parquet", "csv", "neo4j")
 DEFAULT_MODEL = "default"
 DEFAULT_WORKSPACE = "jurigraph-workspace"
@@ -31,6 +32,18 @@ DEMO_WORKSPACE = "jurigraph-demo"
 QUERY_TIMEOUT = 120.0
 TRAINED = "trained"
 """In place of a file or a model: word vectors trained on the corpus."""
+
+
+class Training(TypedDict, total=False):
+    """How the paper's models are trained. `limit` caps the rows of training and of each test."""
+
+    models: Sequence[str]
+    preprocess: Sequence[str]
+    epochs: int | None
+    rate: float | None
+    max_tokens: int | None
+    limit: int | None
+    seed: int
 
 
 class Slice(TypedDict, total=False):

@@ -11,7 +11,6 @@ from jurigraph.errors import JurigraphError, find_name
 from jurigraph.graph.embedded import open_embedded
 from jurigraph.graph.engine import Engine, Rows, check_query
 from jurigraph.ingest.known_tables import read_sample
-from jurigraph.ingest.sheets import TABLE_SUFFIXES
 from jurigraph.progress import log
 from jurigraph.queries import Lookups, Query, as_list
 from jurigraph.snapshot import GRAPH, STRUCTURE, Snapshot, read_frame
@@ -42,7 +41,7 @@ def lookups(snapshot: Snapshot) -> Lookups:
     """How each kind of parameter finds what it names. Without a workspace, names pass as they are."""
 
     def cases(value: Any) -> list[str]:
-        if isinstance(value, Path) or (isinstance(value, str) and Path(value).suffix.lower() in TABLE_SUFFIXES):
+        if isinstance(value, Path):
             value = read_sample(Path(value))["id"]
         return [found["case"](reference) for reference in as_list(value)]
 

@@ -307,6 +307,14 @@ class Workspace:
             write_trec(runs, Path(trec))
         return measures(runs)
 
+    def automatic_labels(
+        self, similar: float = 0.8, far: float = 0.5, overlap: float = 1 / 3, count: int = 5000, seed: int = 0
+    ) -> pl.DataFrame:
+        """Sentence pairs labelled as Li et al. did: by cosine and by shared topics, not by legal effect."""
+        from jurigraph.replication.labeller import automatic_labels
+
+        return automatic_labels(self._snapshot(), similar, far, overlap, count, seed)
+
     def _snapshot(self, required: bool = True) -> Snapshot:
         """The current state. What was read from it is kept until another command changes the workspace."""
         store = Store.open(self.path)

@@ -37,10 +37,10 @@ def graph_slice(
     shown = {find_name("label", label, KEYS) for label in as_list(labels)} or set(KEYS)
     types = {find_name("relationship", name, RELATIONSHIPS) for name in as_list(relationships)} or set(RELATIONSHIPS)
     known = [edges.method for edges in graph.edges]
-    wanted = {find_name("method", method, known) for method in as_list(methods)} or set(known)
+    wanted = {find_name("method", method, known) for method in as_list(methods)} or set(filter(None, known))
     nodes = dict(graph.nodes)
     if ids:
-        kept = {
+        kept: dict[str, pl.Series] = {
             label: nodes[label]["id"].filter(nodes[label]["id"].is_in(list(ids)))
             for label in ("Case", "Treaty")
             if label in nodes

@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -45,7 +46,8 @@ def _parameters(pairs: tuple[str, ...]) -> dict[str, object]:
         try:
             parameters[name] = json.loads(value)
         except ValueError:
-            parameters[name] = value
+            is_table = name == "cases" and Path(value).suffix and Path(value[:250]).is_file()
+            parameters[name] = Path(value) if is_table else value
     return parameters
 
 

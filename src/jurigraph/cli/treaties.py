@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 @main.command()
 @click.argument("a")
 @click.argument("b")
-@click.option("--chapter", help="Compare only this chapter, by title or number, of each treaty that has it.")
+@click.option(
+    "--chapter", help="Compare only this chapter, by title or number. A BIT beside a trade agreement stays whole."
+)
 @click.option("--chapter-a", help="The chapter of A.")
 @click.option("--chapter-b", help="The chapter of B.")
 @click.option("--all", "everything", is_flag=True, help="In the table, show stylistic and identical pairs too.")

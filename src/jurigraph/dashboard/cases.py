@@ -21,7 +21,7 @@ def case() -> str:
     workspace = site().workspace
     found = workspace.case(request.args.get("id", ""))
     methods = [method for method in workspace.contents().methods if method != "wmd"] if found.text else []
-    method = request.args.get("method") or next(iter(methods), None)
+    method = request.args["method"] if request.args.get("method") in methods else next(iter(methods), None)
     similar = workspace.similar(found.id, method).to_dicts() if method and found.text else []
     cites, cited_by = found.cites.to_dicts(), found.cited_by.to_dicts()
     linked, near = {row["id"] for row in cites + cited_by}, {row["id"] for row in similar}

@@ -82,7 +82,7 @@ def by_subject(rows: pl.DataFrame) -> Figure:
     table = largest.join(
         rows.sort("method").pivot("method", index="subject", values="share"), on="subject", maintain_order="left"
     ).drop("links")
-    cells = {
+    cells: Figure = {
         "type": "heatmap",
         "x": table.columns[1:],
         "y": table["subject"].to_list(),

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import zipfile
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
@@ -74,7 +75,7 @@ def _read_frame(path: Path, suffix: str) -> pl.DataFrame:
 def _read_workbook(path: Path) -> list[list[Sequence[str | None]]]:
     import fastexcel
 
-    if path.suffix.lower() != ".xls":
+    if zipfile.is_zipfile(path):  # whatever its name says, an older workbook is no archive
         check_archive(path)
     try:
         book = fastexcel.read_excel(path.read_bytes())

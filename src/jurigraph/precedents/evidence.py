@@ -107,9 +107,9 @@ class EvidenceIndex:
         age = (view.day - history.assumed_days) / YEAR
         fresh = np.exp(-np.abs(age) / 4) * view.visible
         features: Features = {f"text cosine of {name}": each.cosine for name, each in uses.items()}
-        similarity = sum(_relative(each.cosine) for each in uses.values()) / np.float32(len(uses))
+        similarity = np.mean([_relative(each.cosine) for each in uses.values()], axis=0)
         # A query in another language than most decisions resembles its own kind first, and cites the others.
-        across = sum(_relative(uses[name].cosine * history.is_main_language) for name in ("stems", "pairs"))
+        across = np.add(*(_relative(uses[name].cosine * history.is_main_language) for name in ("stems", "pairs")))
         features |= {"text similarity": similarity, "text similarity in the main language": across}
         features |= _neighbours(uses, similarity, across, fresh, history)
         phrases = _Phrases(uses["phrases"], history, view, fresh)
@@ -158,7 +158,7 @@ class EvidenceIndex:
         dots = np.bincount(
             texts, own[rows] * _FORMULA.query_weights(postings.counts[positions[is_visible]], rarity[rows]), count
         )
-        cosine = (dots / self._lengths[name] / max(np.linalg.norm(own), 1)).astype(np.float32)
+        cosine = (dots / self._lengths[name] / max(float(np.linalg.norm(own)), 1)).astype(np.float32)
         ends = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=len(terms)))]).astype(np.int32)
         matrix = csr_array((np.ones(len(texts), np.float32), texts, ends), shape=(len(terms), count))
         edges = np.append(np.arange(0, len(places), _PASSAGE_WORDS), len(places)).astype(np.int32)

@@ -39,7 +39,7 @@ class Recommender:
         history = self._history
         own = self._ids.index_of(query.id) if query.id else None
         is_dated = own is not None and not np.isnan(history.days[own])
-        day = history.days[own] if is_dated and not before else day_number(before or query.date)
+        day = float(history.days[own or 0]) if is_dated and not before else day_number(before or query.date)
         if not before and np.isnan(history.days).all():
             day = np.nan
         if before and np.isnan(history.days).all():

@@ -47,7 +47,8 @@ def write_precedents(material: Material, folder: Path) -> tuple[pl.DataFrame, di
     days = material.history.days
     is_dated = ~np.isnan(days)
     starts = np.unique(np.quantile(days[is_dated], _ERA_STARTS, method="lower")).tolist() if is_dated.any() else []
-    lists, examples, rankers = [], [], [Ranker()]
+    lists, rankers = [], [Ranker()]
+    examples: list[Example] = []
     for start, end in pairwise([-np.inf, *starts, np.inf]):
         found, learned = _rank(material, material.in_order((days >= start) & (days < end)), rankers[-1])
         lists += found

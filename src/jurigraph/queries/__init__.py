@@ -94,7 +94,7 @@ def find_query(query: str | Path) -> Query:
     text = str(query).strip()
     if text in named_queries():
         return named_queries()[text]
-    if isinstance(query, Path) or re.fullmatch(r"[^\n()]+\.(?:cypher|cql|cyp|txt)", text):
+    if isinstance(query, Path) or re.fullmatch(r"[^\n]+\.(?:cypher|cql|cyp|txt)", text, re.I):
         with reading(Path(text)):
             return Query.parse(Path(text).stem, decode(Path(text).read_bytes()))
     if re.fullmatch(r"[\w-]*", text):

@@ -98,7 +98,7 @@ def compare_treaties(
     pairs = [_as_judged([units[0][i] for i in in_a], [units[1][j] for j in in_b], judge) for in_a, in_b in matches]
     placed: dict[tuple[float, int], dict[str, Any]] = {}
     lone = [set(range(len(each))) for each in units]
-    row_of_b = {}
+    row_of_b: dict[int, int] = {}
     for (in_a, in_b), pair, verdict in zip(matches, pairs, judge.judge_encoded(pairs), strict=True):
         if verdict.label != IRRELEVANT:
             placed[in_a[0], -1] = _paired(units[0][in_a[0]], units[1][in_b[0]], pair, verdict, judge)

@@ -1,5 +1,6 @@
 """The verdict on a pair of sentences: stylistic, relevant or irrelevant, with its kinds and the words that carry it."""
 
+import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -17,13 +18,13 @@ from jurigraph.treaties.concepts import Concepts, Encoded
 from jurigraph.treaties.differences import Differences, Pair, differences
 from jurigraph.treaties.lexicon import SHALL
 from jurigraph.treaties.markers import KIND_OF_SIGNAL, SIGNALS, settled
-from jurigraph.treaties.network import MODELS, Array, Network
+from jurigraph.treaties.network import MODELS, Array, Network, softmax
 from jurigraph.treaties.spans import carrying_runs
 from jurigraph.treaties.wording import token_spans
 
 STYLISTIC, RELEVANT, IRRELEVANT = LABELS = ("stylistic", "relevant", "irrelevant")
 KINDS = tuple(options.KINDS)
-VERDICTS = pl.Schema({"label": pl.String, "kinds": pl.List(pl.String), "confidence": pl.Float64})
+VERDICTS = pl.Schema({"label": pl.String(), "kinds": pl.List(pl.String), "confidence": pl.Float64()})
 MAX_SENTENCE_LENGTH = 20_000
 RELEVANT_WEIGHT = 1.6
 """How much worse it is to miss a relevant difference than to report a false one."""
@@ -103,10 +104,11 @@ class Judge:
         """The stretches of each sentence that carry a relevant difference."""
 
         def side(own: Encoded, other: Encoded) -> list[Span]:
-            places, spans = token_spans(own.text), []
+            places = token_spans(own.text)
+            spans: list[Span] = []
             weights = self._terms[self.concepts.rows(np.array(own.ids, dtype=int))]
             for run, kind in carrying_runs(own.wording.concepts, other.wording.concepts, weights[:, 0]):
-                if kind not in kinds:
+                if kind is None or kind not in kinds:
                     totals = weights[run, LINEAR_STAGES:].sum(axis=0)
                     kind = max(kinds, key=lambda name: totals[KINDS.index(name)])
                 first, last = own.wording.starts[run.start], own.wording.ends[run.stop - 1] - 1
@@ -137,12 +139,27 @@ def says_the_same(a: Encoded, b: Encoded, found: Mapping[str, object]) -> bool:
 
 @cache
 def _read_judge(path: Path, digest: str) -> Judge:
-    return Judge(np.load(path), f"{'default' if path.parent == MODELS else path.parent.name}-{digest[:8]}")
+    name = f"{'default' if path.parent == MODELS else path.parent.name}-{digest[:8]}"
+    if path.suffix == ".npz":
+        return Judge(np.load(path), name)
+    from jurigraph.embeddings.encoder import Transformer
+    from jurigraph.treaties.preprocessing import preprocessed
+
+    # The transformer gives the label. Kinds, spans and the rules on periods and markers stay the default's.
+    transformer, reader = Transformer(str(path.parent)), load_judge().concepts.reader
+    steps = json.loads(path.with_name("card.json").read_bytes())["preprocess"]
+
+    def classify(pairs: Sequence[tuple[str, str]]) -> Array:
+        shown = [(preprocessed(a, steps, reader), preprocessed(b, steps, reader)) for a, b in pairs]
+        return softmax(transformer.run(shown, lambda logits, _: logits, "Judging"))
+
+    return Judge(np.load(MODELS / "judge.npz"), name, classify)
 
 
 def load_judge(model: Path | None = None) -> Judge:
     """The default judge, or the one that `train` wrote to a folder."""
-    path = (model or MODELS) / "judge.npz"
+    folder = model or MODELS
+    path = folder / ("model.onnx" if (folder / "card.json").is_file() else "judge.npz")
     if not path.is_file():
-        raise JurigraphError(f"{model} holds no judge. Name a folder that `jurigraph train` wrote.")
+        raise JurigraphError(f"{model} holds no judge. Name a folder that `jurigraph train` wrote, or `default`.")
     return _read_judge(path, file_digest(path))

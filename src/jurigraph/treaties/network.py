@@ -40,7 +40,7 @@ class Network:
             hidden.astype(np.float32),
             (np.hstack([net.intercepts_[0] for net in nets]) - mean @ hidden).astype(np.float32),
             np.vstack([net.coefs_[1] for net in nets]).astype(np.float32) / members,
-            np.mean([net.intercepts_[1] for net in nets], axis=0, dtype=np.float32),
+            np.array([net.intercepts_[1] for net in nets], np.float32).mean(axis=0),
         )
 
     @classmethod

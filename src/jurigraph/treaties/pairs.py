@@ -10,10 +10,17 @@ from jurigraph.ingest.language import is_foreign
 from jurigraph.ingest.sheets import ROW, Header, read_sheets
 from jurigraph.treaties.judge import LABELS
 
-_SIDES = {"a": "a sentence_a text_a", "b": "b sentence_b text_b"}
+_SIDES = {"a": "a sentence_a text_a sentence1", "b": "b sentence_b text_b sentence2"}
 _PAIRS = Header(_SIDES, lambda found: len(found) == 2, "Name the columns of sentences a and b.")
 _LABELLED = Header(
-    {**_SIDES, "label": "label", "kinds": "kinds", "sure": "sure"},
+    {
+        **_SIDES,
+        "label": "label",
+        "kinds": "kinds",
+        "sure": "sure",
+        "treaty_a": "treaty_a doc1",
+        "treaty_b": "treaty_b doc2",
+    },
     lambda found: {"a", "b", "label"} <= found,
     "Name the columns a, b and label; kinds and sure are optional.",
 )
@@ -29,16 +36,22 @@ def read_pairs(path: Path, header: Header = _PAIRS) -> pl.DataFrame:
 
 
 def read_labelled_pairs(path: Path) -> pl.DataFrame:
-    """`a, b, label, kinds, sure`."""
+    """`a, b, label, kinds, treaty_a, treaty_b, sure`."""
     pairs = pl.concat(
-        [read_pairs(path, _LABELLED), pl.DataFrame(schema={"kinds": pl.String, "sure": pl.String})], how="diagonal"
+        [
+            read_pairs(path, _LABELLED),
+            pl.DataFrame(schema=dict.fromkeys(("kinds", "sure", "treaty_a", "treaty_b"), pl.String)),
+        ],
+        how="diagonal",
     )
-    pairs = pairs.with_columns(pl.col("label").str.to_lowercase().fill_null(""))
+    pairs = pairs.with_columns(
+        pl.col("label").str.to_lowercase().replace("stylystic", LABELS[0]).fill_null("")
+    )  # sic, in the paper's
     wrong = pairs.filter(~pl.col("label").is_in(LABELS))
     if wrong.height:
         raise InputError(f"{path}: row {wrong[ROW][0]} has the label {wrong['label'][0]!r}. Use {', '.join(LABELS)}.")
     is_sure = ~pl.col("sure").str.to_lowercase().is_in(["false", "no", "0"]).fill_null(False)
-    return pairs.select("a", "b", "label", "kinds", sure=is_sure)
+    return pairs.select("a", "b", "label", "kinds", "treaty_a", "treaty_b", sure=is_sure)
 
 
 def check_english(pairs: pl.DataFrame) -> None:

@@ -92,6 +92,18 @@ def read_reference(words: Sequence[str], originals: Sequence[str], start: int) -
     return count, end
 
 
+def digits_for_words(text: str) -> str:
+    """`twenty-five years` becomes `25 years`."""
+    word = "|".join([*_CARDINALS, *_SCALES])
+
+    def digits(found: re.Match[str]) -> str:
+        words = re.findall(r"\w+", found[0].lower())
+        value, end = _number(words, 0)
+        return " ".join([f"{value:.12g}", *words[end:]]) if end else found[0]
+
+    return re.sub(rf"\b(?:{word})\b(?:[ -](?:{word})\b)*", digits, text, flags=re.I)
+
+
 def _is_label(words: Sequence[str], position: int) -> bool:
     word = words[position]
     if word == "a":

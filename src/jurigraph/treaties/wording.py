@@ -113,13 +113,13 @@ class Reader:
             self._single.clear()
         stem = Stemmer.Stemmer("english", 0).stemWord
         concepts: tuple[str, ...] = ()
-        for part in self._corrected(word) if word not in "()" else ():
+        for part in self.corrected(word) if word not in "()" else ():
             american = _BRITISH.sub(lambda match: "or" if match[0] == "our" else "iz", part)
             concepts += self._phrases.get((part,), (stem(american),))
         self._single[word] = concepts
         return concepts
 
-    def _corrected(self, word: str) -> list[str]:
+    def corrected(self, word: str) -> list[str]:
         """Undo what OCR and typing do: a wrong letter, or a lost space."""
         if word in self._known or not self._vocabulary or not 4 <= len(word) <= 40:
             return [word]

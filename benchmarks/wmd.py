@@ -1,0 +1,43 @@
+"""Word Mover's Distance beside gensim, and what the shortlist misses.
+
+Usage: python benchmarks/wmd.py WORKSPACE (with the CJEU texts, and word2vec built)
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from gensim.models import KeyedVectors
+
+from jurigraph.embeddings.corpus import Corpus
+from jurigraph.embeddings.dense import unit
+from jurigraph.embeddings.wmd import SHORTLIST, Mover, as_shares
+from jurigraph.embeddings.word_vectors import WordVectors
+from jurigraph.snapshot import WORD_VECTORS
+from jurigraph.store import Store
+
+CHECKED, QUERIES, PAIRS = 1500, 4, 20
+
+store = Store.open(Path(sys.argv[1]))
+tokens, words = Corpus(store).tokens, WordVectors.load(store.folder(WORD_VECTORS))
+mover = Mover(unit(words.vectors), as_shares(words.counts(tokens)))
+reference = KeyedVectors(words.vectors.shape[1])
+reference.add_vectors(words.words.to_list(), words.vectors)
+random, numbers = np.random.default_rng(1), np.arange(len(tokens))
+ours, theirs, error, recall = [], [], 0, []
+for query in random.choice(numbers, QUERIES):
+    bag = mover.bags[[query]]
+    started = time.perf_counter()
+    mover.distances(bag, numbers != query)
+    ours.append(time.perf_counter() - started)
+    small = np.isin(numbers, random.choice(numbers, CHECKED, replace=False)) & (numbers != query)
+    exact = mover.distances(bag, small, shortlist=CHECKED)
+    recall.append(np.isfinite(mover.distances(bag, small)[np.argsort(exact)[:20]]).mean())
+    for other in random.choice(numbers[small], PAIRS):
+        texts = [[tokens.words[word] for word in tokens.of(text)] for text in (query, other)]
+        started = time.perf_counter()
+        error = max(error, abs(reference.wmdistance(*texts) - exact[other]))
+        theirs.append((time.perf_counter() - started) * len(tokens))
+print(f"a query: {np.mean(ours):.1f} s against {np.mean(theirs):.0f} s, {np.mean(theirs) / np.mean(ours):.0f}x as fast")
+print(f"differs by {error:.1e}; a shortlist of {SHORTLIST} holds {np.mean(recall):.3f} of the top 20 of {CHECKED}")

@@ -177,7 +177,7 @@ def test_every_treaty_file_is_read_or_refused_for_a_true_reason(data):
 @pytest.mark.parametrize(
     ("number", "name"),
     [
-        (1010, "colombia-united-kingdom"),
+        (1010, "colombia-united-kingdom-bit-2010"),
         (1495, "ethiopia-united-kingdom"),
         (2621, "mozambique-united-kingdom"),
         (1733, "germany-pakistan-bit-2009"),

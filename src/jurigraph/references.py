@@ -66,7 +66,7 @@ _ANY_NUMBER = (
     rf"(?:\b[CTF]\s?{_DASH}\s?\d+/\d*|\b(?:Cases?|CASES?|[Aa]ffaires?) (?:\d+[/-]\d*)|(?:ECLI:)?EU:[CTF]:[\d:]*)"
 )
 _ANY_REPORT = rf"(?:[\[(]?\d{{4}}[\])]? )?(?:ECR|Rec\.)(?:{_DASH}SC)? ?(?:p\. ?)?(?:I+{_DASH})?\d*"
-_ANY_PINPOINT = r"(?:,? (?:paragraphs?|paras?\.|points?)(?:[ ,]*(?:\d+|and\b|to\b|et\b))*)?"
+_ANY_PINPOINT = r"(?:,? (?:paragraphs?|paras?\.|points?)(?:[ ,]*(?:(?:and|to|et) )?\d+)*)?"
 _INSIDE = r"(?:[^()]|\([^()]*\))"
 _CITED = r"ECR |cited above|case-law cited|précité|(?:judgments?|arrêts?) (?:in|of|du) "
 _CLAUSE = r"(?:[^.;]|\.[^\s])"

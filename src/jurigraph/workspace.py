@@ -114,12 +114,14 @@ class Workspace:
         """
         from jurigraph.build import Build
         from jurigraph.lookup import chosen_cases
+        from jurigraph.treaties.judge import load_judge
 
         self.neo4j = self.neo4j if neo4j is None else neo4j
         with self._writing() as store:
             if encoder:
                 store.settings["encoder"] = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder)
             if model:
+                load_judge(model_folder(model))  # before it is remembered
                 store.settings["model"] = str(model_folder(model) or "")
             build = Build(store)
             names = [methods] if isinstance(methods, str) else methods

@@ -127,7 +127,11 @@ def _own_vectors(corpus: Corpus, folder: Path) -> WordVectors:
 
 def _passage_means(encoder: str, texts: Sequence[str]) -> Floats:
     plain = [" ".join(text.split()) for text in texts]
-    passages = [text[int(len(text) * place) :][:_PASSAGE_LENGTH] for text in plain for place in PASSAGE_PLACES]
+    passages = [
+        text[max(min(int(len(text) * place), len(text) - _PASSAGE_LENGTH), 0) :][:_PASSAGE_LENGTH]
+        for text in plain
+        for place in PASSAGE_PLACES
+    ]
     means = load_transformer(encoder).encode(passages).reshape(len(texts), len(PASSAGE_PLACES), -1).sum(axis=1)
     return dense.unit(means * (np.diff(tokenise(texts).offsets) > 0)[:, None])
 

@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from jurigraph.ingest.lines import HEADING, NUMBERED, Page, marked_lines
+from jurigraph.ingest.lines import BREAK, HEADING, NUMBERED, Page, marked_lines
 from jurigraph.ingest.markup import Element, set_apart, text_of
 
 FORMEX_ROOTS = ("JUDGMENT", "ORDER")
@@ -40,7 +40,8 @@ def read_formex(root: Element) -> Page:
     for paragraph in root.iter("NP.ECR"):
         set_apart(paragraph, NUMBERED)
     for heading in [*root.iterfind(".//GR.SEQ/TITLE/TI/*"), *root.iterfind(".//JURISDICTION/INTRO")]:
-        heading.text = (heading.text or "") + HEADING
+        first = next((each for each in heading.iter() if (each.text or "").strip(BREAK + " ")), heading)
+        first.text = (first.text or "") + HEADING
     return Page(marked_lines(text_of(root)), facts)
 
 

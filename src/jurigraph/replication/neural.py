@@ -101,7 +101,7 @@ class FineTuned:
             )
         except (OSError, ValueError) as error:
             raise JurigraphError(
-                f"{name} is not a model that could be loaded ({str(error).splitlines()[0]}). Check the name and the network."
+                f"{name} could not be loaded ({str(error).splitlines()[0]}). Check the name and the network."
             ) from error
         self.losses: list[float] = []
 
@@ -155,7 +155,7 @@ class FineTuned:
         (folder / "card.json").write_text(json.dumps(card, indent=1), encoding="utf-8")
         facts = "\n".join(f"| {name} | {value} |" for name, value in card.items())
         (folder / "README.md").write_text(
-            "# A judge of treaty sentence pairs\n\nUse it with `jurigraph compare A B --model DIR`. It reads English, and "
-            f"knows only what its labels taught it.\n\n| | |\n|---|---|\n{facts}\n",
+            "# A judge of treaty sentence pairs\n\nUse it with `jurigraph compare A B --model DIR`. "
+            f"It reads English, and knows only what its labels taught it.\n\n| | |\n|---|---|\n{facts}\n",
             encoding="utf-8",
         )

@@ -1,6 +1,5 @@
 """`compare`: two treaties, sentence beside sentence, each pair with its verdict."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -13,13 +12,13 @@ from jurigraph.ingest.treaties.records import Article, Sentence, Treaty
 from jurigraph.treaties.align import Side, align
 from jurigraph.treaties.categories import Categoriser
 from jurigraph.treaties.concepts import Encoded
+from jurigraph.treaties.formalities import states_a_rule
 from jurigraph.treaties.judge import IRRELEVANT, RELEVANT, STYLISTIC, Judge, Verdict
 from jurigraph.treaties.markers import signals
 
 IDENTICAL, ONLY_A, ONLY_B = "identical", "only_a", "only_b"
 DIFFERENCES = (RELEVANT, ONLY_A, ONLY_B)
 MAX_SENTENCES = 8000
-_ABOUT_LANGUAGES = re.compile(r"authentic|prevail|authoritative", re.I)
 _SPANS = pl.List(pl.Struct({"start": pl.Int64, "end": pl.Int64, "kind": pl.String}))
 _SCHEMA = pl.Schema(
     {
@@ -126,13 +125,6 @@ def _units(treaty: Treaty, categoriser: Categoriser, titles: Mapping[str, str]) 
     if len(units) > MAX_SENTENCES:
         raise JurigraphError(f"{treaty.id} has over {MAX_SENTENCES} sentences. Choose a part of it with --chapter.")
     return units
-
-
-def states_a_rule(part: str, text: str) -> bool:
-    """Not so for the title, nor for the names, places and dates of signing."""
-    if part == "closing":
-        return bool(_ABOUT_LANGUAGES.search(text) or re.search(r"\b(?:shall|may|will|means)\b", text))
-    return part != "title"
 
 
 def _as_judged(in_a: Sequence[_Unit], in_b: Sequence[_Unit], judge: Judge) -> tuple[Encoded, Encoded]:

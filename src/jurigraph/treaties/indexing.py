@@ -18,7 +18,7 @@ from jurigraph.options import TREATY_METHODS
 from jurigraph.progress import track
 from jurigraph.snapshot import read_frame
 from jurigraph.treaties.categories import Categoriser, is_article
-from jurigraph.treaties.comparison import states_a_rule
+from jurigraph.treaties.formalities import states_a_rule
 from jurigraph.treaties.judge import IRRELEVANT, VERDICTS, Judge
 from jurigraph.treaties.topics import default_taxonomy, mentions
 

@@ -29,13 +29,14 @@ _CONCEPTS = {
         for the purpose|purposes of,
         in order to, with regard|respect|regards to, in respect|relation of|to, as regards, regarding, concerning, duly,
         18 march 1965, 18 th of? march 1965, march 18 th? 1965, 18 of march 1965,
-        so, each, either, both, any, all, every, one, latter, former
+        so, each, either, any, all, every, one, latter, former
     """,
     PARTY: """
         two? high|contracting|contacting? party|parties, contracting|contacting state|states, state|states party|parties
     """,
     "agreement": "agreement, treaty, agreements, treaties",
     OTHERWISE: "otherwise",
+    "over": "in excess of",
     "and": "and, as well as, together with",
     "or": "or, and or",
     SHALL: """
@@ -158,6 +159,8 @@ OPPOSITES = [
     ("include", "exclud"),
     ("before", "after"),
     ("more", "less"),
+    ("over", "beneath"),
+    ("import", "export"),
     ("permit", "prohibit"),
     ("earlier", "later"),
     ("maximum", "minimum"),

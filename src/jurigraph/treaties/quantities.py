@@ -63,7 +63,8 @@ def read_quantity(words: Sequence[str], start: int) -> tuple[str, int] | None:
     is_third_state = following[1:2] in (["state"], ["states"], ["country"], ["countries"])
     if is_fraction and value < 5 and words[start] != "a" and not is_third_state:
         return f"{AMOUNT}{written} {following[0].rstrip('s')}>", unit + 1
-    if end == start + 1 and (words[start] in _ORDINALS or words[start] in ("a", "one")):
+    is_count = words[start] == "one" and following[:1] in (["arbitrator"], ["member"])
+    if end == start + 1 and not is_count and (words[start] in _ORDINALS or words[start] in ("a", "one")):
         return None
     return f"{AMOUNT}{written}>", end + (words[end : end + 1] in (["th"], ["st"], ["nd"], ["rd"]))
 

@@ -26,6 +26,8 @@ _NEGATING_PREFIX = re.compile(r"un|in|im|il|ir|non|dis|ex")
 _LANGUAGE_NOUNS = {"text", "texts", "version", "language", "one"}
 _OPENS_CLAUSE = {"which", "that", "as", "who", "whatever", "whom"}
 _FORMS_OF_STATE = {"republic", "kingdom", "principality", "sultanate", "emirate", "duchy", "federation", "commonwealth"}
+_THRESHOLDS = {"above": "over", "below": "beneath"}
+_THRESHOLD_STARTS = {*NUMBER_STARTS, "$", "€", "£", "us", "usd", "eur"} - {"a"}
 _PASSIVE = {"be", "is", "are", "been", "being", "not", "them", "or", "otherwise"}
 _MOST_CACHED = 200_000
 
@@ -54,7 +56,7 @@ class Reader:
             if len(words) > 1:
                 lengths[words[:2]].add(len(words))
         self._lengths = {opening: sorted(found, reverse=True) for opening, found in lengths.items()}
-        self._special = {*NUMBER_STARTS, *DIVISIONS, *_FORMS_OF_STATE, "subject", "sub", "("}
+        self._special = {*NUMBER_STARTS, *DIVISIONS, *_FORMS_OF_STATE, "subject", "sub", "(", *_THRESHOLDS}
 
     def read(self, text: str) -> Wording:
         originals = _TOKEN.findall(text)
@@ -97,6 +99,10 @@ class Reader:
         elif word == "(" and following[1:2] == [")"] and _INLINE_LABEL.fullmatch(following[0]):
             quantity = read_quantity(words, at + 1)
             return (), at + (1 if quantity and quantity[1] > at + 2 else 3)
+        elif word in _THRESHOLDS:  # otherwise these only point to another paragraph
+            return (_THRESHOLDS[word],) if following and (
+                following[0][0].isdecimal() or following[0] in _THRESHOLD_STARTS
+            ) else (), at + 1
         elif word == "sub" and following[:1] in (["paragraph"], ["paragraphs"]):
             return (), at + 1
         elif word == "subject" and following[:1] == ["to"] and not _PASSIVE.intersection(words[max(at - 1, 0) : at]):

@@ -25,6 +25,11 @@ _PATTERNS = {
 }
 _VERB = re.compile(r"\b(?:shall|may|means?|is|are|will|must|agrees?|applies|undertakes?|have|has|includes?)\b")
 _CONTINUES = re.compile(r"(?:[,&]|\b(?:of|in|to|and|or|with|under|the|by|an?|between|for|on|one|other|from))$", re.I)
+# For the Government of Barbados:
+SIGNATURE = re.compile(
+    r"(?:(?i:for and )?(?i:on behalf of)|For|FOR|Signature of) (?:(?i:the) )?(?!(?i:purpose|avoidance|greater))"
+    r"(?:[A-Z]\S*|of|the|and)(?: (?:[A-Z]\S*|of|the|and))*(?<![,;])$"
+)
 _LEADERS = re.compile(r"(?:\.\s?){4,}\s*\d*$")
 _LONGEST_TITLE = 220
 
@@ -89,7 +94,14 @@ def _match(line: str) -> tuple[str, re.Match[str] | None]:
 
 
 def _could_be_title(text: str) -> bool:
-    return len(text) <= _LONGEST_TITLE and not _VERB.search(text) and not text[0].islower() and text[0] not in ",;"
+    is_sentence = text.endswith(".") and len(re.findall(r"\b[a-z]{4,}", text)) > 5
+    return (
+        not is_sentence
+        and len(text) <= _LONGEST_TITLE
+        and not _VERB.search(text)
+        and not text[0].islower()
+        and text[0] not in ",;"
+    )
 
 
 def _is_cross_reference(match: re.Match[str]) -> bool:
@@ -125,6 +137,8 @@ def _title(lines: Sequence[str], start: int, title: str) -> tuple[str, int]:
         title = f"{title} {line}".strip()
         if not _could_be_title(title) or not (is_open or (len(lines[index - 1]) > 45 and line.istitle())):
             break
-        if not _CONTINUES.search(title) and (not following[0].islower() or ENUMERATOR.match(following)):
+        if not _CONTINUES.search(title) and (
+            not following[0].islower() or ENUMERATOR.match(following) or len(title) < 32
+        ):
             best = title, index + 1
     return best[0].removeprefix("(").removesuffix(")") if best[0].startswith("(") else best[0], best[1]

@@ -8,7 +8,7 @@ from jurigraph.errors import InputError
 from jurigraph.ingest.dates import parse_date
 from jurigraph.ingest.language import is_foreign
 from jurigraph.ingest.lines import Page
-from jurigraph.ingest.treaties.headings import Heading, contents_end, find_headings
+from jurigraph.ingest.treaties.headings import SIGNATURE, Heading, contents_end, find_headings
 from jurigraph.ingest.treaties.records import Article, Part, Treaty, value_of
 from jurigraph.ingest.treaties.sentences import split_sentences
 
@@ -82,7 +82,11 @@ def _articles(lines: Sequence[str], headings: Sequence[Heading], is_wrapped: boo
             part = "annex"
         elif heading.kind == "article" and lines[heading.line][:7].lower() != "article":
             part = "article"  # the same treaty again, in another language
-        closing = next((index for index, line in enumerate(body) if _CLOSING.match(line)), len(body))
+        is_last = following is None or following.kind == "annex"
+        closing = next(
+            (index for index, line in enumerate(body) if _CLOSING.match(line) or (is_last and SIGNATURE.match(line))),
+            len(body),
+        )
         closing = closing if part == "article" else len(body)
         yield from made(heading.number if heading.kind == "article" else None, heading.title, body[:closing], part)
         if body[closing:]:

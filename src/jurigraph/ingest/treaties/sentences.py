@@ -97,7 +97,7 @@ def _starts_paragraph(before: str, line: str, width: int | None) -> bool:
     if tail.endswith(","):
         return bool(re.match(r"(?:[A-Z][a-z]+ing|[A-Z]+ING|Convinced|Conscious|Aware|Have|HAVE)\b", line)) and is_short
     # A heading or a name on a line of its own, unless a small word shows that more is to come.
-    return is_short and not re.search(
+    return (width is None or len(before) < 0.55 * width) and not re.search(
         r"\b[a-z]{1,3}$|\b(?:with|from|under|that|other|either|each|this|Contracting)$", tail
     )
 

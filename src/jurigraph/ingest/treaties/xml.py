@@ -13,6 +13,7 @@ from jurigraph.ingest.treaties.records import Article, Part, Treaty
 from jurigraph.ingest.treaties.sentences import split_sentences
 
 _PARTS: dict[str, Part] = {
+    "body": "article",
     "title": "title",
     "preface": "title",
     "preamble": "preamble",
@@ -21,12 +22,12 @@ _PARTS: dict[str, Part] = {
     "attachment": "annex",
     "protocol": "annex",
 }
-_CONTAINERS = {"main", "body", "div", *_PARTS}
+_CONTAINERS = {"div", *_PARTS}
 
 
 def read_treaty_xml(root: Element, treaty_id: str) -> Treaty:
     main = root.find("main")
-    articles = list(_tota_articles(root) if main is None else _edit_articles(main, "article", None))
+    articles = list(_tota_articles(root) if main is None else _edit_articles(main, "preamble", None))
     parties = root.findall("meta/partyisocode") or root.findall("meta/parties_original/partyisocode")
     codes = sorted({party.text.strip().upper() for party in parties if party.text and party.text.strip()})
     treaty = Treaty(treaty_id, (root.findtext("meta/name") or treaty_id).strip(), articles, parties=codes)
@@ -38,6 +39,7 @@ def read_treaty_xml(root: Element, treaty_id: str) -> Treaty:
 def _edit_articles(element: Element, part: Part, chapter: str | None) -> Iterator[Article]:
     kind = element.get("type", "")
     part = "annex" if kind == "annex" else _PARTS.get(element.tag, part)
+    part = "article" if kind == "article" and part == "preamble" else part
     number, title = _attribute(element, "num"), _attribute(element, "title")
     if kind in ("chapter", "part", "section") and part == "article" and not chapter:
         chapter = _chapter_name(number, title)

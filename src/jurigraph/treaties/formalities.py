@@ -1,0 +1,30 @@
+"""The sentences of a treaty that state no rule: its title, who signed it, where and when."""
+
+import re
+
+from jurigraph.ingest.treaties.headings import SIGNATURE
+
+_RULE = re.compile(
+    r"\b(?:shall|may|will|must|means?|reserves?|agreed|understood|authentic|prevails?|authoritative)\b", re.I
+)
+_SIGNING = re.compile(r"In (?:witness|faith)\b|Done (?:at|in|on)\b|Preamble\W*$", re.I)
+_NAMING_THE_PARTIES = re.compile(
+    r"\(?here(?:in)? ?(?:after|under|below)\b.{0,90}$|\b(?:of|the|and|on|one|other|hand|part)\b", re.I
+)
+_COMMON_WORD = re.compile(r"\b[a-z]{3,}")
+
+
+def states_a_rule(part: str, text: str) -> bool:
+    """When in doubt it does: an annex with no heading is read as part of the closing, and must still be compared."""
+    if _RULE.search(text):
+        return True
+    if _SIGNING.match(text) or SIGNATURE.match(text):
+        return False
+    common_words = len(_COMMON_WORD.findall(_NAMING_THE_PARTIES.sub("", text)))
+    if part == "title":
+        return common_words > 6 and text[-1] in ",;:" and not text.lower().startswith(("agreement", "treaty"))
+    if part == "closing":
+        return common_words > 4 or (common_words > 0 and (text[0].islower() or text[-1] == ";"))
+    if part == "preamble":
+        return common_words > 0 or (len(text) > 80 and not re.search("republic|government|kingdom", text[:60], re.I))
+    return any(character.isalnum() for character in text)

@@ -7,7 +7,7 @@ from jurigraph.ingest.treaties.headings import SIGNATURE
 _RULE = re.compile(
     r"\b(?:shall|may|will|must|means?|reserves?|agreed|understood|authentic|prevails?|authoritative)\b", re.I
 )
-_SIGNING = re.compile(r"In (?:witness|faith)\b|Done (?:at|in|on)\b|Preamble\W*$", re.I)
+_SIGNING = re.compile(r"I(?i:n witness|n faith)\b|D(?i:one at|one in|one on)\b|P(?i:reamble)\W*$")
 _NAMING_THE_PARTIES = re.compile(
     r"\(?here(?:in)? ?(?:after|under|below)\b.{0,90}$|\b(?:of|the|and|on|one|other|hand|part)\b", re.I
 )

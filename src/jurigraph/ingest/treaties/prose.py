@@ -16,7 +16,7 @@ _TITLE = re.compile(r"(?:Bilateral |Model |Fictional )*(?:Agreement|Treaty|Conve
 _PREAMBLE = re.compile(
     r"The (?:Government|Kingdom|\w+ Republic|Republic|State|Contracting|Parties)|Preamble|Desiring|Recogni", re.I
 )
-_CLOSING = re.compile(r"In (?:witness|faith) (?:whereof|thereof|of)|Done (?:at|in|on)\b", re.I)
+_CLOSING = re.compile(r"I(?i:n (?:witness|faith) (?:whereof|thereof|of))|D(?i:one (?:at|in|on))\b")
 _TWO_COLUMNS = re.compile(r"^Art\w+\s*(\d+) Art\w+\s*\1$", re.M)
 _PAGE_NUMBER = re.compile(r"[-–\s]*\d{1,3}[-–\s]*|Page \d+(?: of \d+)?|.*(?:\.\s?){4,}\s*\d+")
 _SIGNED = re.compile(r"(\d\d?)(?:st|nd|rd|th)?(?: day)?(?: of)? (\w+),? (\d{4})")

@@ -2,8 +2,12 @@
 
 import io
 import shutil
+import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 import requests
@@ -189,3 +193,15 @@ def test_the_dashboard_runs_over_neo4j(demo_copy, server):
     client = create_app(demo_copy).test_client()
     assert "Ilsa Brandt" in client.get("/cypher?q=MATCH (c:Case) RETURN c.name").text
     assert client.get("/chart/overlap").json["data"]
+
+
+def test_serve_answers_and_stops_on_an_interrupt(demo):
+    command = [sys.executable, "-m", "jurigraph", "-w", demo.path, "serve", "--port", "0"]
+    allow_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=allow_interrupts) as process:
+        try:
+            assert requests.get(process.stderr.readline().split()[-1] + "chart/overlap").json()["data"]
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == 0
+        finally:
+            process.kill()

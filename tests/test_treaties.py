@@ -260,5 +260,9 @@ def test_categories_on_the_test_treaties(data):
 def test_rules_after_the_signatures_are_compared_and_signatures_are_not(write):
     text = "Article 1\nEach Party admits investments.\nDone at {} on 1 May 1999.\nFor the Republic of Chile\n{}\n"
     first = write("a.txt", text.format("Lima", "Ana Soto"))
-    second = write("b.txt", text.format("Oslo", "Kari Moe") + "Chile reserves the right to make exceptions for fisheries.")
-    assert jurigraph.compare(first, second).differences["b"].to_list() == ["Chile reserves the right to make exceptions for fisheries."]
+    second = write(
+        "b.txt", text.format("Oslo", "Kari Moe") + "Chile reserves the right to make exceptions for fisheries."
+    )
+    assert jurigraph.compare(first, second).differences["b"].to_list() == [
+        "Chile reserves the right to make exceptions for fisheries."
+    ]

@@ -70,10 +70,16 @@ def citation_effect(rows: pl.DataFrame) -> Figure:
 
 def agreement(rows: pl.DataFrame) -> Figure:
     top = rows.head(9)
-    labels = [
-        methods if count < 4 else f"{count} methods: {', '.join(m[:4] for m in methods.split(' + '))}"
-        for methods, count in top.select("methods", "method_count").rows()
-    ]
+    found = [set(methods.split(" + ")) for methods in rows["methods"]]
+    everyone = set().union(*found) - {"none"}
+
+    def label(methods: set[str]) -> str:
+        others = sorted(everyone - methods)
+        if len(methods) < 3 or len(methods) <= len(others):
+            return " + ".join(sorted(methods))
+        return f"all but {', '.join(others)}" if others else "all"
+
+    labels = [label(methods) for methods in found[: top.height]]
     return _bars(pl.Series(labels), top["share"], ".1%", "Share of citation links")
 
 
@@ -88,7 +94,14 @@ def by_subject(rows: pl.DataFrame) -> Figure:
         "y": table["subject"].to_list(),
         "z": table.drop("subject").rows(),
     }
-    cells |= {"colorscale": _BLUES, "texttemplate": "%{z:.0%}", "showscale": False, "zmin": 0}
+    cells |= {
+        "colorscale": _BLUES,
+        "texttemplate": "%{z:.0%}",
+        "showscale": False,
+        "zmin": 0,
+        "zauto": False,
+        "zmax": 0.7,
+    }
     return _figure([cells], "", "", None, {"autorange": "reversed", "ticksuffix": " "}, height=440)
 
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-WIDTH, HEIGHT = 640, 480
+WIDTH, HEIGHT = 640, 540
 _MARGIN = (70, 24)
-_MOST_LABELLED = 12
+_MOST_LABELLED = 25
 
 
 class Node(NamedTuple):
@@ -37,7 +37,7 @@ def drawing(
         places = np.array(network.layout_kamada_kawai(seed=start).coords if len(nodes) > 1 else start).reshape(-1, 2)
         places -= (places.max(axis=0, initial=-1e9) + places.min(axis=0, initial=1e9)) / 2
         places /= np.abs(places).max(axis=0, initial=1e-9)
-    margin = (170, 40) if centre else _MARGIN
+    margin = (160, 85) if centre else _MARGIN
     points = dict(
         zip(
             numbers,
@@ -46,7 +46,12 @@ def drawing(
         )
     )
     degree = Counter(end for a, b, _ in edges for end in (a, b))
-    labelled = {node for node, _ in degree.most_common(len(nodes) if centre or len(nodes) < 30 else _MOST_LABELLED)}
+    labelled: list[str] = []
+    for node, _ in degree.most_common():
+        x, y = points[node]
+        if centre or all(abs(x - points[other][0]) > 110 or abs(y - points[other][1]) > 14 for other in labelled):
+            labelled.append(node)
+    labelled = labelled if centre else labelled[:_MOST_LABELLED]
     return {
         "size": (WIDTH, HEIGHT),
         "is_ring": bool(centre),

@@ -39,7 +39,7 @@ CHARTS = {
     ),
     "agreement": Chart("Which methods find which links", "consensus", _FILTERS, figures.agreement),
     "subjects": Chart(
-        "Links found, in the largest subjects", "overlap", _FILTERS, figures.by_subject, {"by_subject": True}
+        "Links found, in the largest subjects", "overlap", ("direction",), figures.by_subject, {"by_subject": True}
     ),
 }
 CLAUSE_CHARTS = {

@@ -37,9 +37,11 @@ def _arcadedb() -> Any:
     """Start the JVM, which commands that need no graph never wait for."""
     import arcadedb_embedded
     import jpype
+    import jpype.config
     from arcadedb_embedded.jvm import get_bundled_jre_lib_path, get_jar_path
 
     if not jpype.isJVMStarted():
+        jpype.config.destroy_jvm = False  # it would wait for ever for the server thread that started it
         # Not the package's own start_jvm, whose vector module prints a warning at every start.
         heap = f"-Xmx{os.environ.get('JURIGRAPH_GRAPH_MEMORY', '3g')}"
         classpath = f"{get_jar_path()}/*"

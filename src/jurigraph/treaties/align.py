@@ -14,7 +14,7 @@ from jurigraph.treaties.network import Array
 _COLUMNS = 1 << 18
 _PAIR_WEIGHT = 0.5  # of two concepts in a row, beside one alone
 _LOWEST_SCORE = 0.45
-_LOWEST_SIMILARITY = 0.15
+_LOWEST_SIMILARITY = 0.12
 _LONGEST_GROUP = 6
 _LOWEST_GROUP_SIMILARITY = 0.5
 _GROUP_GAIN = 0.8  # a group must leave at most this share of what its best rival leaves unexplained
@@ -46,6 +46,10 @@ class Side:
         starts = np.flatnonzero(self.articles[:count] == self.articles[size - 1 :])
         return starts, sum((self.terms[starts + offset] for offset in range(1, size)), self.terms[starts])
 
+    def is_whole_list(self, start: int, size: int) -> bool:
+        endings = [sentence.text[-1] for sentence in self.sentences[start : start + size]]
+        return endings[0] == ":" and endings[-1] == "." and "." not in endings[:-1]
+
     def article_terms(self) -> csr_array:
         membership = csr_array((np.ones(len(self.articles)), (self.articles, np.arange(len(self.articles)))))
         return (membership @ self.terms).sqrt()
@@ -62,7 +66,7 @@ def align(a: Side, b: Side) -> tuple[list[tuple[range, range]], Array]:
     # A sentence's neighbours decide between wordings that recur.
     follows = np.outer(a.articles[1:] == a.articles[:-1], b.articles[1:] == b.articles[:-1])
     neighbours = np.pad(similarity[:-1, :-1] * follows, (1, 0)) + np.pad(similarity[1:, 1:] * follows, (0, 1))
-    context = 0.3 * articles + 0.08 * np.equal.outer(a.categories, b.categories) + 0.06 * neighbours
+    context = 0.3 * articles + 0.17 * np.equal.outer(a.categories, b.categories) + 0.06 * neighbours
     nearness = -1e-6 * np.abs(np.subtract.outer(np.arange(len(a.articles)), np.arange(len(b.articles))))
     gain = np.maximum(similarity + context + nearness - _LOWEST_SCORE, 0) * (similarity > _LOWEST_SIMILARITY)
     gain[same_text] += 0.05
@@ -71,8 +75,8 @@ def align(a: Side, b: Side) -> tuple[list[tuple[range, range]], Array]:
     held = np.zeros(len(a.articles)), np.zeros(len(b.articles))
     for i, j in singles:
         held[0][i] = held[1][j] = similarity[i, j]
-    candidates = _groups(a, b, similarity, *held)
-    candidates += [(score, many, one) for score, one, many in _groups(b, a, similarity.T, *held[::-1])]
+    candidates = _groups(a, b, similarity, context, *held)
+    candidates += [(score, many, one) for score, one, many in _groups(b, a, similarity.T, context.T, *held[::-1])]
     matches = []
     taken_a: set[int] = set()
     taken_b: set[int] = set()
@@ -93,7 +97,7 @@ def _assign(gain: Array) -> list[tuple[int, int]]:
 
 
 def _groups(
-    one: Side, many: Side, similarity: Array, held_one: Array, held_many: Array
+    one: Side, many: Side, similarity: Array, context: Array, held_one: Array, held_many: Array
 ) -> list[tuple[float, range, range]]:
     """Runs in `many` that together match a sentence of `one` clearly better than any of them is matched alone."""
     found = []
@@ -104,9 +108,12 @@ def _groups(
             break
         scores = _cosines(one.terms, terms)
         is_better = (scores > _LOWEST_GROUP_SIMILARITY) & (1 - scores < _GROUP_GAIN * (1 - best[:, None]) - 1e-4)
+        # A lead-in with all its items is one sentence in grammar, and is matched as readily as one.
+        is_whole = np.array([many.is_whole_list(start, size) for start in starts])
+        is_better |= is_whole & (scores + context[:, starts] > _LOWEST_SCORE) & (scores * _GROUP_GAIN > best[:, None])
         for row, column in np.argwhere(is_better).tolist():
             run = range(starts[column], starts[column] + size)
-            if scores[row, column] > held_many[run].max() and similarity[row, run].min() > 0.05:
+            if scores[row, column] > held_many[run].max() and similarity[row, run].min() > 0.04:
                 found.append((float(scores[row, column]), range(row, row + 1), run))
                 best[row] = max(best[row], scores[row, column])
     return found

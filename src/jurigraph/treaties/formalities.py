@@ -11,11 +11,14 @@ _SIGNING = re.compile(r"I(?i:n witness|n faith)\b|D(?i:one at|one in|one on)\b|P
 _NAMING_THE_PARTIES = re.compile(
     r"\(?here(?:in)? ?(?:after|under|below)\b.{0,90}$|\b(?:of|the|and|on|one|other|hand|part)\b", re.I
 )
+_ENACTING = re.compile(r"(?:Have )?agreed? (?:as follows|(?:up)?on the following)\W*", re.I)
 _COMMON_WORD = re.compile(r"\b[a-z]{3,}")
 
 
 def states_a_rule(part: str, text: str) -> bool:
     """When in doubt it does: an annex with no heading is read as part of the closing, and must still be compared."""
+    if _ENACTING.fullmatch(text):
+        return False
     if _RULE.search(text):
         return True
     if _SIGNING.match(text) or SIGNATURE.match(text):

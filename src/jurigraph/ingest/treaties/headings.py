@@ -95,7 +95,9 @@ def _match(line: str) -> tuple[str, re.Match[str] | None]:
 
 def _could_be_title(text: str) -> bool:
     common_words = len(re.findall(r"\b[a-z]{4,}", text))
-    is_sentence = common_words > 5 and (text.endswith(".") or (len(text) > 90 and not re.search("isputes?|rotocol", text[:45])))
+    is_sentence = common_words > 5 and (
+        text.endswith(".") or (len(text) > 90 and not re.search("isputes?|rotocol", text[:45]))
+    )
     return (
         not is_sentence
         and len(text) <= _LONGEST_TITLE

@@ -10,7 +10,7 @@ from jurigraph.ingest.language import is_foreign
 from jurigraph.ingest.lines import Page
 from jurigraph.ingest.treaties.headings import SIGNATURE, Heading, contents_end, find_headings
 from jurigraph.ingest.treaties.records import Article, Part, Treaty, value_of
-from jurigraph.ingest.treaties.sentences import split_sentences
+from jurigraph.ingest.treaties.sentences import ENUMERATOR, split_sentences
 
 _TITLE = re.compile(r"(?:Bilateral |Model |Fictional )*(?:Agreement|Treaty|Convention|Accord)\b", re.I)
 _PREAMBLE = re.compile(
@@ -38,7 +38,9 @@ def read_treaty_prose(page: Page, treaty_id: str) -> Treaty:
     lines = [" ".join(line.text.split()) for line in page.lines]
     if len(_TWO_COLUMNS.findall("\n".join(lines))) > 2:
         raise InputError("its lines run across two columns in two languages. Give the English text alone.")
-    is_wrapped = page.is_wrapped or sum(line[0].islower() for line in lines) > len(lines) / 5
+    is_wrapped = (
+        page.is_wrapped or sum(line[0].islower() and not ENUMERATOR.match(line) for line in lines) > len(lines) / 6
+    )
     lines = [line for line in lines if not _PAGE_NUMBER.fullmatch(line)]
     headings = find_headings(lines)
     if listed := contents_end(headings, lines):

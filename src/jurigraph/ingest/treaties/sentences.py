@@ -24,7 +24,8 @@ _AWAITS_NUMBER = re.compile(
 _INLINE_ITEM = re.compile(
     rf"(?:[;:]|[;,] (?:and|or),?|[a-z]{{2}}\.)\s+(?=\((?:{_LABEL})\)\s|(?:{_LABEL})\)\s|\d{{1,2}}\.\s+[A-Z])"
 )
-_FULL_STOP = re.compile(r"[.?!][\"”’)]?\s+(?=[\"“]?[A-Z])")
+_RECITAL = r"(?:Desiring|Recogni[sz]ing|Intending|Considering|Convinced|Reaffirming|Conscious|Have agreed)\b"
+_FULL_STOP = re.compile(rf"[.?!][\"”’)]?\s+(?=[\"“]?[A-Z])|[,;]\s+(?={_RECITAL})")
 _ABBREVIATION = re.compile(r"(?:\b(?:[A-Z]|Nos?|Arts?|para|Mrs?|Ms|Dr|St|Ltd|Co|Inc|cf|viz|Sgd)|\w\.\w|^\W*\w{1,3})$")
 _HYPHENATED = re.compile(
     r"(?:non|self|vice|most|favou?red|know|secretary|ad|sub|co|pre|post|long|short|by|third)$", re.I

@@ -17,7 +17,7 @@ TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", 
 ROW = "_row"
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30
-_NO_VALUE = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-", "Provisional data"]
+_NO_VALUE = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-", "```", "Provisional data"]
 
 csv.field_size_limit(MAX_DOCUMENT_BYTES)
 
@@ -135,6 +135,6 @@ def _tidy(sheet: pl.DataFrame) -> pl.DataFrame:
     if "article_title" in sheet.columns:
         # EDIT's workbook lists some titles again with stray spaces and another category. The exact one must win.
         sheet = sheet.sort(pl.col("article_title").str.strip_chars() == pl.col("article_title"), maintain_order=True)
-    return sheet.with_columns(values.str.strip_chars().str.normalize("NFC").replace(_NO_VALUE, [None])).filter(
-        pl.any_horizontal(values.is_not_null())
-    )
+    return sheet.with_columns(
+        values.str.replace_all("\xa0", " ").str.strip_chars().str.normalize("NFC").replace(_NO_VALUE, [None])
+    ).filter(pl.any_horizontal(values.is_not_null()))

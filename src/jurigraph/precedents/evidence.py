@@ -1,60 +1,23 @@
 """The evidence that a text should cite each decision: shared phrases, what their users cite, and the network."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from scipy.sparse import csr_array
 
 from jurigraph.embeddings.lexical import Cosine, LexicalIndex
 from jurigraph.embeddings.postings import Hashes, Postings, ngram_hashes, ranges
 from jurigraph.embeddings.tokens import Tokens
 from jurigraph.precedents.history import YEAR, Array, History, View
+from jurigraph.precedents.phrases import Features, Phrases, Sites
+from jurigraph.precedents.terms import CHANNELS, SITES, Spelled, Uses, Words
 
 CANDIDATES = 300
 GROUPS = ("text", "standing", "neighbours", "phrases", "sites", "network")
 _PASSAGE_WORDS = 20
 _FORMULA = Cosine()
-Features = dict[str, Array]
-
-
-class Channel(NamedTuple):
-    """One way to cut a text into terms."""
-
-    size: int
-    letters: int | None
-    """Words cut short and without accents match across inflections, and between English and French."""
-    ordered: bool
-    most_users: int
-    """A term in more decisions than this tells too little to be worth its time."""
-
-    def spelling(self, tokens: Tokens) -> Tokens:
-        if not self.letters:
-            return tokens
-        plain = pl.Series(tokens.words, dtype=pl.String).str.normalize("NFD").str.replace_all(r"\p{M}", "")
-        return replace(tokens, words=plain.str.head(self.letters).to_list())
-
-
-CHANNELS = {
-    "stems": Channel(1, 5, True, 900),
-    "pairs": Channel(2, 4, False, 120),
-    "phrases": Channel(4, None, True, 400),
-}
-_SITES = Channel(3, None, True, 300)
-Words = Mapping[str, Hashes]
-
-
-class Spelled:
-    """Texts in the spelling of each channel."""
-
-    def __init__(self, tokens: Tokens) -> None:
-        self.spelled = {name: channel.spelling(tokens) for name, channel in CHANNELS.items()}
-
-    def words(self, text: int) -> Words:
-        return {name: tokens.word_hashes[tokens.of(text)] for name, tokens in self.spelled.items()}
 
 
 @dataclass(frozen=True)
@@ -67,16 +30,6 @@ class Evidence:
     """For every decision: how like the query its text is."""
 
 
-@dataclass(frozen=True)
-class _Uses:
-    """The query's distinct terms by the visible decisions that have them."""
-
-    matrix: csr_array
-    passages: csr_array
-    """The query's passages by its terms."""
-    cosine: Array
-
-
 class EvidenceIndex:
     def __init__(self, indexes: Mapping[str, LexicalIndex]) -> None:
         self._indexes = indexes
@@ -86,14 +39,14 @@ class EvidenceIndex:
     def build(cls, texts: Spelled, sites: Tokens) -> "EvidenceIndex":
         postings = ((name, Postings.build(texts.spelled[name], c.size, c.ordered)) for name, c in CHANNELS.items())
         indexes = {name: LexicalIndex.build(each, _FORMULA) for name, each in postings}
-        return cls({**indexes, "sites": LexicalIndex.build(Postings.build(sites, _SITES.size), _FORMULA)})
+        return cls({**indexes, "sites": LexicalIndex.build(Postings.build(sites, SITES.size), _FORMULA)})
 
     @classmethod
     def load(cls, folder: Path) -> "EvidenceIndex":
         return cls(
             {
                 name: LexicalIndex.load(folder, channel.size, _FORMULA)
-                for name, channel in {**CHANNELS, "sites": _SITES}.items()
+                for name, channel in {**CHANNELS, "sites": SITES}.items()
             }
         )
 
@@ -112,11 +65,11 @@ class EvidenceIndex:
         across = np.add(*(_relative(uses[name].cosine * history.is_main_language) for name in ("stems", "pairs")))
         features |= {"text similarity": similarity, "text similarity in the main language": across}
         features |= _neighbours(uses, similarity, across, fresh, history)
-        phrases = _Phrases(uses["phrases"], history, view, fresh)
+        phrases = Phrases(uses["phrases"], history, view, fresh)
         first = 2 * _relative(np.sqrt(phrases.overlap)) + 0.5 * across + 0.5 * _relative(similarity)
         first += 0.7 * _relative(np.sqrt(features["neighbours recent"] * view.visible))
         first += _relative(np.sqrt(phrases.support))
-        sites = _Sites(self._uses(words["phrases"], "sites", view.visible[history.site_owners]), history, view, fresh)
+        sites = Sites(self._uses(words["phrases"], "sites", view.visible[history.site_owners]), history, view, fresh)
         first += 1.5 * _relative(sites.support**0.35)
         features |= _network(first * view.visible, history, view)
         first = (first + 0.4 * _relative(np.sqrt(features["network co-cited"]))) * view.visible
@@ -142,8 +95,8 @@ class EvidenceIndex:
         }
         return Evidence(chosen, np.column_stack(list(columns.values())).astype(np.float32), list(columns), similarity)
 
-    def _uses(self, words: Hashes, name: str, visible: Array) -> _Uses:
-        channel, postings, count = CHANNELS.get(name, _SITES), self._indexes[name].postings, len(visible)
+    def _uses(self, words: Hashes, name: str, visible: Array) -> Uses:
+        channel, postings, count = CHANNELS.get(name, SITES), self._indexes[name].postings, len(visible)
         terms, places, repeats = np.unique(
             ngram_hashes(words, channel.size, channel.ordered), return_inverse=True, return_counts=True
         )
@@ -165,94 +118,10 @@ class EvidenceIndex:
         passages = csr_array(
             (np.ones(len(places), np.float32), places.astype(np.int32), edges), shape=(len(edges) - 1, len(terms))
         )
-        return _Uses(matrix, passages, cosine)
+        return Uses(matrix, passages, cosine)
 
 
-class _Phrases:
-    """The Court repeats its formulas, and cites with each the decisions that it took the formula from."""
-
-    def __init__(self, uses: _Uses, history: History, view: View, fresh: Array) -> None:
-        self._uses, self._history, self._fresh = uses, history, fresh
-        self._users = np.diff(uses.matrix.indptr).astype(np.float32)
-        self._citing = uses.matrix @ history.cites
-        self._citing.data *= view.visible[self._citing.indices]
-        # For each phrase, the share of its users that cite a decision or are that decision.
-        self._share = _scaled(self._citing + uses.matrix, 1 / (self._users + 1.5))
-        self.overlap = ((1 / (self._users + 1)) @ uses.matrix).astype(np.float32)
-        self.support = np.bincount(self._share.indices, self._share.data**3, len(fresh)).astype(np.float32)
-
-    def features(self, chosen: Array) -> Features:
-        uses, users = self._uses, self._users
-        has, citing, share = (matrix[:, chosen] for matrix in (uses.matrix, self._citing, self._share))
-        recent = uses.matrix.copy()
-        recent.data = self._fresh[recent.indices]
-        recent_citing = _scaled(recent @ self._history.cites[:, chosen], 1 / (recent.sum(axis=1) + 0.5))
-        features = {"phrases support": self.support[chosen], "phrases best share": _column_max(share)}
-        sources = {
-            "text passage": _scaled(has, 1 / (users + 1)),
-            "text common passage": _scaled(has, 1 / np.sqrt(users + 1)),
-            "phrases cited": _squared(_scaled(citing, 1 / (users + 1.5))),
-            "phrases recent": _squared(recent_citing),
-            "phrases formula": _scaled(_squared(share), users >= 3),
-        }
-        features |= _by_passage(uses, sources)
-        # The Court likes to cite the latest decision with a formula, and the first.
-        days = self._history.assumed_days[uses.matrix.indices]
-        rows = np.repeat(np.arange(len(users)), np.diff(uses.matrix.indptr))
-        for name, extreme in (("latest", np.maximum), ("first", np.minimum)):
-            edge = np.full(len(users), np.nan, np.float32)
-            edge[users > 0] = extreme.reduceat(days, uses.matrix.indptr[:-1][users > 0]) if len(days) else 0
-            holders = uses.matrix.indices[(days == edge[rows]) & (users[rows] >= 2)]
-            held = np.bincount(holders, minlength=len(self._fresh)).astype(np.float32)
-            features[f"phrases {name}"] = held[chosen]
-            features[f"phrases cited by {name}"] = (self._history.cited_by @ held)[chosen]
-        return features
-
-
-class _Sites:
-    """What earlier decisions cited at the very places that read like the query."""
-
-    def __init__(self, uses: _Uses, history: History, view: View, fresh: Array) -> None:
-        self._uses, self._targets = uses, history.site_targets
-        self._fresh = fresh[history.site_owners]
-        self._users = np.diff(uses.matrix.indptr).astype(np.float32)
-        self._share = _scaled(uses.matrix @ self._targets, 1 / (self._users + 1))
-        self._share.data *= view.visible[self._share.indices]
-        self.support = np.bincount(self._share.indices, self._share.data**2, len(fresh)).astype(np.float32)
-
-    def features(self, chosen: Array) -> Features:
-        matrix, targets = self._uses.matrix, self._targets[:, chosen]
-        recent = csr_array((np.square(self._fresh)[matrix.indices], matrix.indices, matrix.indptr), shape=matrix.shape)
-        share, recent_share = self._share[:, chosen], _scaled(recent @ targets, 1 / (recent.sum(axis=1) + 0.2))
-        # How much of a site's lead-up the query has.
-        covered = _scaled(targets, np.bincount(matrix.indices, minlength=matrix.shape[1]).astype(np.float32))
-        return {
-            **_by_passage(
-                self._uses, {"sites share": share, "sites sure": _squared(share), "sites recent": recent_share}
-            ),
-            "sites best cosine": _column_max(_scaled(targets, self._uses.cosine)),
-            "sites most covered": _column_max(covered),
-            "sites recently covered": _column_max(_scaled(covered, self._fresh)),
-            "sites covered": self._fresh @ _squared(covered),
-        }
-
-
-def _by_passage(uses: _Uses, sources: Mapping[str, csr_array]) -> Features:
-    """Each passage mostly cites one or two decisions, so what counts is to lead in some passage."""
-    features = {}
-    for name, matrix in sources.items():
-        scores = (uses.passages @ matrix).toarray()
-        lead = scores / (scores.max(axis=1, keepdims=True, initial=0) + 0.5)
-        features[f"{name} total"] = matrix.sum(axis=0)
-        features[f"{name} best"] = scores.max(axis=0, initial=0)
-        features[f"{name} lead"] = lead.max(axis=0, initial=0)
-        features[f"{name} leads"] = np.square(np.square(lead)).sum(axis=0)
-    return features
-
-
-def _neighbours(
-    uses: Mapping[str, _Uses], similarity: Array, across: Array, fresh: Array, history: History
-) -> Features:
+def _neighbours(uses: Mapping[str, Uses], similarity: Array, across: Array, fresh: Array, history: History) -> Features:
     """Votes from what the most similar decisions cite."""
     votes = {
         f"neighbours votes of {name}": _relative(each.cosine) ** 3 * _among_top(each.cosine, 30)
@@ -282,21 +151,6 @@ def _network(first: Array, history: History, view: View) -> Features:
         "network co-cited": (history.cited_by @ together**2) * visible / np.sqrt(citers + 1),
         "network coupled": (history.cites @ cited_by_best) / np.sqrt(lengths + 1),
     }
-
-
-def _scaled(matrix: csr_array, by_row: Array) -> csr_array:
-    values = matrix.data * np.repeat(by_row, np.diff(matrix.indptr))
-    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def _squared(matrix: csr_array) -> csr_array:
-    return csr_array((np.square(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def _column_max(matrix: csr_array) -> Array:
-    highest = np.zeros(matrix.shape[1], np.float32)
-    np.maximum.at(highest, matrix.indices, matrix.data)
-    return highest
 
 
 def _relative(values: Array) -> Array:

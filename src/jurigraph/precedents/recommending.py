@@ -12,9 +12,10 @@ from jurigraph.embeddings import ranking
 from jurigraph.embeddings.tokens import tokenise
 from jurigraph.errors import JurigraphError
 from jurigraph.lookup import QueryText
-from jurigraph.precedents.evidence import EvidenceIndex, Spelled
+from jurigraph.precedents.evidence import EvidenceIndex
 from jurigraph.precedents.history import History, day_number
 from jurigraph.precedents.ranker import FEWEST_CITATIONS, Ranker
+from jurigraph.precedents.terms import Spelled
 from jurigraph.progress import log
 from jurigraph.references import find_references, has_lost_numbers, masked
 from jurigraph.similar import described

@@ -12,10 +12,11 @@ from jurigraph.caselaw import CaseLaw
 from jurigraph.embeddings import ranking
 from jurigraph.embeddings.corpus import Corpus
 from jurigraph.embeddings.tokens import tokenise
-from jurigraph.precedents.evidence import Evidence, EvidenceIndex, Spelled
+from jurigraph.precedents.evidence import Evidence, EvidenceIndex
 from jurigraph.precedents.history import Array, History, View
 from jurigraph.precedents.ranker import MOST_QUERIES, Example, Ranker, example
 from jurigraph.precedents.sites import find_sites
+from jurigraph.precedents.terms import Spelled
 from jurigraph.progress import in_parallel
 from jurigraph.references import masked
 

@@ -20,7 +20,9 @@ def test_every_command_and_query_is_documented():
 
 def test_every_command_line_in_the_docs_parses():
     lines = [
-        line for text in PAGES.values() for line in re.findall(r"^jurigraph [^>\n]*", text.replace("\\\n", ""), re.M)
+        line
+        for text in PAGES.values()
+        for line in re.findall(r"^jurigraph .*?(?= > |$)", text.replace("\\\n", ""), re.M)
     ]
     lines = [line for line in lines if re.match(rf"jurigraph (?:-w|{'|'.join(main.commands)})", line)]
     assert len(lines) > 20

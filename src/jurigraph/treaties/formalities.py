@@ -11,13 +11,16 @@ _SIGNING = re.compile(r"I(?i:n witness|n faith)\b|D(?i:one at|one in|one on)\b|P
 _NAMING_THE_PARTIES = re.compile(
     r"\(?here(?:in)? ?(?:after|under|below)\b.{0,90}$|\b(?:of|the|and|on|one|other|hand|part)\b", re.I
 )
-_ENACTING = re.compile(r"(?:Have )?agreed? (?:as follows|(?:up)?on the following)\W*", re.I)
+_EMPTY = re.compile(
+    r"(?:(?:Have )?agreed? (?:as follows|(?:up)?on the following)|(?:Ad|To|Re|With respect to) Article \w+|\d{0,2})\W*",
+    re.I,
+)
 _COMMON_WORD = re.compile(r"\b[a-z]{3,}")
 
 
 def states_a_rule(part: str, text: str) -> bool:
     """When in doubt it does: an annex with no heading is read as part of the closing, and must still be compared."""
-    if _ENACTING.fullmatch(text):
+    if _EMPTY.fullmatch(text):
         return False
     if _RULE.search(text):
         return True
@@ -30,4 +33,4 @@ def states_a_rule(part: str, text: str) -> bool:
         return common_words > 4 or (common_words > 0 and (text[0].islower() or text[-1] == ";"))
     if part == "preamble":
         return common_words > 0 or (len(text) > 80 and not re.search("republic|government|kingdom", text[:60], re.I))
-    return any(character.isalnum() for character in text)
+    return True

@@ -4,8 +4,9 @@ import re
 
 from jurigraph.ingest.treaties.headings import SIGNATURE
 
+# "May" with a capital is the month.
 _RULE = re.compile(
-    r"\b(?:shall|may|will|must|means?|reserves?|agreed|understood|authentic|prevails?|authoritative)\b", re.I
+    r"\b(?:shall|(?-i:may)|will|must|means?|reserves?|agreed|understood|authentic|prevails?|authoritative)\b", re.I
 )
 _SIGNING = re.compile(r"I(?i:n witness|n faith)\b|D(?i:one at|one in|one on)\b|P(?i:reamble)\W*$")
 _NAMING_THE_PARTIES = re.compile(

@@ -1,6 +1,6 @@
 """Word Mover's Distance beside gensim, and what the shortlist misses.
 
-Usage: python benchmarks/wmd.py WORKSPACE (with the CJEU texts, and word2vec built)
+Usage: python benchmarks/wmd.py WORKSPACE QUERIES (with the CJEU texts, and word2vec built)
 """
 
 import sys
@@ -17,7 +17,7 @@ from jurigraph.embeddings.word_vectors import WordVectors
 from jurigraph.snapshot import WORD_VECTORS
 from jurigraph.store import Store
 
-CHECKED, QUERIES, PAIRS = 1500, 4, 20
+CHECKED, QUERIES, PAIRS = 1500, int(sys.argv[2]), 20
 
 store = Store.open(Path(sys.argv[1]))
 tokens, words = Corpus(store).tokens, WordVectors.load(store.folder(WORD_VECTORS))
@@ -39,5 +39,9 @@ for query in random.choice(numbers, QUERIES):
         started = time.perf_counter()
         error = max(error, abs(reference.wmdistance(*texts) - exact[other]))
         theirs.append((time.perf_counter() - started) * len(tokens))
-print(f"a query: {np.mean(ours):.1f} s against {np.mean(theirs):.0f} s, {np.mean(theirs) / np.mean(ours):.0f}x as fast")
-print(f"differs by {error:.1e}; a shortlist of {SHORTLIST} holds {np.mean(recall):.3f} of the top 20 of {CHECKED}")
+    print(
+        f"after {len(ours)}: a query takes {np.mean(ours):.1f} s against {np.mean(theirs):.0f} s, "
+        f"{np.mean(theirs) / np.mean(ours):.0f}x as fast; distances differ by {error:.1e}; "
+        f"a shortlist of {SHORTLIST} holds {np.mean(recall):.3f} of the top 20 of {CHECKED}",
+        flush=True,
+    )

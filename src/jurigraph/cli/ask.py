@@ -1,6 +1,7 @@
 """Commands that answer questions."""
 
 import json
+import os
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -111,3 +112,5 @@ def serve(port: int, host: str, token: str | None, neo4j: str | None) -> None:
     from jurigraph.dashboard.server import serve
 
     serve(workspace(neo4j), host, port, token)
+    # A query still running in native code would abort an orderly exit, and the dashboard has nothing to save.
+    os._exit(0)

@@ -17,7 +17,7 @@ from jurigraph.embeddings.word_vectors import WordVectors
 from jurigraph.snapshot import WORD_VECTORS
 from jurigraph.store import Store
 
-CHECKED, QUERIES, PAIRS = 1500, int(sys.argv[2]), 20
+CHECKED, QUERIES, PAIRS = 1500, int(sys.argv[2]), 10
 
 store = Store.open(Path(sys.argv[1]))
 tokens, words = Corpus(store).tokens, WordVectors.load(store.folder(WORD_VECTORS))
@@ -32,12 +32,14 @@ for query in random.choice(numbers, QUERIES):
     mover.distances(bag, numbers != query)
     ours.append(time.perf_counter() - started)
     small = np.isin(numbers, random.choice(numbers, CHECKED, replace=False)) & (numbers != query)
+    # The tight bound never drops a true neighbour, so with everyone on the shortlist the top 20 are exhaustive.
     exact = mover.distances(bag, small, shortlist=CHECKED)
     recall.append(np.isfinite(mover.distances(bag, small)[np.argsort(exact)[:20]]).mean())
-    for other in random.choice(numbers[small], PAIRS):
+    for other in random.choice(numbers, PAIRS):
         texts = [[tokens.words[word] for word in tokens.of(text)] for text in (query, other)]
+        distance = mover.distances(bag, numbers == other)[other]
         started = time.perf_counter()
-        error = max(error, abs(reference.wmdistance(*texts) - exact[other]))
+        error = max(error, abs(reference.wmdistance(*texts) - distance))
         theirs.append((time.perf_counter() - started) * len(tokens))
     print(
         f"after {len(ours)}: a query takes {np.mean(ours):.1f} s against {np.mean(theirs):.0f} s, "

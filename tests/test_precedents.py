@@ -127,8 +127,12 @@ def test_word_movers_distance_equals_gensims():
         list(tokens),
         np.ones(len(tokens), bool),
     )
-    found = mover.distances(mover.bags[[3]], everyone)
+    found = mover.distances(mover.bags[[3]], everyone, k=len(texts))
     np.testing.assert_allclose(found, [reference.wmdistance(texts[3], text) for text in texts], atol=1e-5)
+    for query in range(len(texts)):
+        every, few = (mover.distances(mover.bags[[query]], everyone, k) for k in (len(texts), 4))
+        assert np.sort(few)[:4].tolist() == np.sort(every)[:4].tolist()
+        assert np.isinf(few).any()
     shortlisted = mover.distances(mover.bags[[3]], everyone, shortlist=10)
     assert np.isfinite(shortlisted).sum() == 10
     assert np.argsort(shortlisted)[:4].tolist() == np.argsort(found)[:4].tolist()

@@ -99,7 +99,7 @@ def search(snapshot: Snapshot, text: str, limit: int) -> pl.DataFrame:
     scored = []
     if method and not by_number.height:
         ids = snapshot.opened(method, read_ids)
-        scored.append((ids, snapshot.opened(method, METHODS[method].open).scores(text, np.ones(len(ids), bool))))
+        scored.append((ids, snapshot.opened(method, METHODS[method].open).scores(text, np.ones(len(ids), bool), limit)))
     if TREATY_LISTS in snapshot.store.artifacts and not by_number.height:
         scored.append(
             (

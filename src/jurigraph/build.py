@@ -38,7 +38,7 @@ from jurigraph.snapshot import (
 from jurigraph.store import Store, file_digest, fingerprint
 
 _SMALL_CORPUS = 100
-_WMD_CORE_SECONDS = 12  # for one decision of usual length
+_WMD_CORE_SECONDS = 5  # for one decision of usual length
 Make = Callable[[Path], dict[str, Any] | None]
 
 
@@ -196,7 +196,7 @@ class Build:
         new = [case for case in chosen if not kept or case not in kept[0]["source"]]
         log.warning("wmd for %d cases takes %s.", len(new), _wmd_cost(len(new)))
         scores = (
-            (ids.index_of(case) or 0, index.scores(self._snapshot.text(case), (ids != case).to_numpy()))
+            (ids.index_of(case) or 0, index.scores(self._snapshot.text(case), (ids != case).to_numpy(), ranking.TOP))
             for case in track(new, "wmd")
         )
         lists = ranking.with_ids(ranking.joined([ranking.best(row[None], ranking.TOP, at) for at, row in scores]), ids)

@@ -26,8 +26,8 @@ def similar_decisions(snapshot: Snapshot, query: QueryText, method: str, k: int)
         found = stored.head(k)
     else:
         ids = snapshot.opened(method, read_ids)
-        scores = snapshot.opened(method, METHODS[method].open).scores(query.text, (ids != (query.id or "")).to_numpy())
-        found = _nearest(scores, ids, query, k)
+        index, others = snapshot.opened(method, METHODS[method].open), (ids != (query.id or "")).to_numpy()
+        found = _nearest(index.scores(query.text, others, k), ids, query, k)
     return described(snapshot, query.text, found.select("rank", id="target", score="score"))
 
 

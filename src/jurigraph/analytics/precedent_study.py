@@ -106,7 +106,7 @@ class Study:
             index = METHODS[method].open(Path(folder))
 
             def one(query: int) -> pl.DataFrame:
-                scores = index.scores(self._corpus.read(slice(query, query + 1))[0], views[query].visible)
+                scores = index.scores(self._corpus.read(slice(query, query + 1))[0], views[query].visible, CANDIDATES)
                 return ranking.best(scores[None], CANDIDATES, query)
 
             return in_parallel(one, list(views), method)

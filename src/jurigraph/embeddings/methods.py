@@ -31,8 +31,8 @@ _PASSAGE_LENGTH = 600
 
 
 class Index(Protocol):
-    def scores(self, text: str, among: Mask) -> Floats:
-        """Any text against each decision; 0 for those not `among`."""
+    def scores(self, text: str, among: Mask, k: int) -> Floats:
+        """Any text against each decision; 0 for those not `among`, and perhaps for those below the best `k`."""
 
 
 class Method(Protocol):
@@ -45,7 +45,7 @@ class Method(Protocol):
 class _Lexical:
     index: LexicalIndex
 
-    def scores(self, text: str, among: Mask) -> Floats:
+    def scores(self, text: str, among: Mask, k: int) -> Floats:
         return np.where(among, self.index.scores(hashed_words(text)), 0)
 
     def neighbours(self) -> pl.DataFrame:
@@ -70,7 +70,7 @@ class _Dense:
         self._embed, self._centre = embed, centre_of(means)
         self._vectors = centred(means, self._centre)
 
-    def scores(self, text: str, among: Mask) -> Floats:
+    def scores(self, text: str, among: Mask, k: int) -> Floats:
         return np.where(among, np.minimum(self._vectors @ centred(self._embed([text]), self._centre)[0], 1), 0)
 
     def neighbours(self) -> pl.DataFrame:
@@ -105,8 +105,8 @@ class _Moving:
         self._words = WordVectors.load(folder)
         self.mover = Mover(dense.unit(self._words.vectors), load_npz(folder / "bags.npz"))
 
-    def scores(self, text: str, among: Mask) -> Floats:
-        distances = self.mover.distances(as_shares(self._words.counts(tokenise([text]))), among)
+    def scores(self, text: str, among: Mask, k: int) -> Floats:
+        distances = self.mover.distances(as_shares(self._words.counts(tokenise([text]))), among, k)
         return (1 / (1 + distances)).astype(np.float32)
 
 

@@ -1,6 +1,6 @@
 """From files to a loaded graph, and then each named query: whole processes, with their peak memory.
 
-Usage: python benchmarks/pipeline.py cases|treaties WORKSPACE [BUILD OPTION...]
+Usage: python benchmarks/pipeline.py cases|treaties|FOLDER WORKSPACE [BUILD OPTION...], with a FOLDER from generate.py
 """
 
 import sys
@@ -18,7 +18,7 @@ QUERIES = {
     "cases": {
         **dict.fromkeys(("overlap", "rank-position", "citation-count", "consensus", "cross-topic")),
         **dict.fromkeys(("indirect-overlap", "similar-uncited", "cited-dissimilar", "landmarks")),
-        "neighbourhood": {"case": "C-131/12"},
+        "neighbourhood": {"case": "62012CJ0131"},
     },
     "treaties": {
         "treaty-differences": {"treaty": "Barbados - United Kingdom BIT (1993)"},
@@ -32,16 +32,16 @@ QUERIES = {
 
 
 def main(kind: str, folder: str, *options: str) -> None:
-    paths = [data_folder() / name for name in INPUTS[kind]]
+    paths = [data_folder() / name for name in INPUTS[kind]] if kind in INPUTS else [kind]
     # Three of EDIT's files are empty, so its ingest exits with 1.
     for command in (["ingest", *paths], ["build", *options]):
         seconds, memory = measure(*JURIGRAPH, "-w", folder, *command, may_fail=command[0] == "ingest", show=True)
         print(f"{command[0]}: {seconds:.0f} s, {memory:.1f} GB", flush=True)
     workspace = jurigraph.Workspace(folder)
     workspace.query("RETURN 1")
-    for name, parameters in QUERIES[kind].items():
+    for name, parameters in QUERIES.get(kind, QUERIES["cases"]).items():
         started = time.perf_counter()
-        rows = workspace.query(name, parameters).height
+        rows = workspace.query(name, parameters, timeout=900).height
         print(f"{name}: {time.perf_counter() - started:.1f} s, {rows} rows", flush=True)
 
 

@@ -10,8 +10,9 @@ from pathlib import Path
 import numpy as np
 from gensim.models import KeyedVectors
 
-from jurigraph.embeddings.corpus import Corpus
+from jurigraph import tables
 from jurigraph.embeddings.dense import unit
+from jurigraph.embeddings.tokens import tokenise
 from jurigraph.embeddings.wmd import SHORTLIST, Mover, as_shares
 from jurigraph.embeddings.word_vectors import WordVectors
 from jurigraph.snapshot import WORD_VECTORS
@@ -20,7 +21,7 @@ from jurigraph.store import Store
 CHECKED, QUERIES, PAIRS = 1500, int(sys.argv[2]), 10
 
 store = Store.open(Path(sys.argv[1]))
-tokens, words = Corpus(store).tokens, WordVectors.load(store.folder(WORD_VECTORS))
+tokens, words = tokenise(tables.scan(store, "decisions")), WordVectors.load(store.folder(WORD_VECTORS))
 mover = Mover(unit(words.vectors), as_shares(words.counts(tokens)))
 reference = KeyedVectors(words.vectors.shape[1])
 reference.add_vectors(words.words.to_list(), words.vectors)
@@ -36,7 +37,7 @@ for query in random.choice(numbers, QUERIES):
     exact = mover.distances(bag, small, shortlist=CHECKED)
     recall.append(np.isfinite(mover.distances(bag, small)[np.argsort(exact)[:20]]).mean())
     for other in random.choice(numbers, PAIRS):
-        texts = [[tokens.words[word] for word in tokens.of(text)] for text in (query, other)]
+        texts = [tokens.words.gather(tokens.of(text)).to_list() for text in (query, other)]
         distance = mover.distances(bag, numbers == other)[other]
         started = time.perf_counter()
         error = max(error, abs(reference.wmdistance(*texts) - distance))

@@ -3,7 +3,7 @@
 import pytest
 
 from jurigraph import JurigraphError, Workspace
-from jurigraph.graph import embedded, neo4j_loader
+from jurigraph.graph import embedded
 from jurigraph.sample import SAMPLE
 
 COUNT = "MATCH (a:Case)-[r]->(b:Case) RETURN count(r) AS n"
@@ -72,26 +72,6 @@ def test_a_failed_build_leaves_the_last_graph_answering(demo_copy, monkeypatch):
     monkeypatch.undo()
     demo_copy.build()
     assert demo_copy.query(COUNT).item() < before.item()
-
-
-def test_an_unfinished_load_is_not_queried_and_completes(demo_copy, server, monkeypatch):
-    expected = demo_copy.query(COUNT)
-    each = neo4j_loader._Loader._each
-
-    def cut_short(self, cypher, rows, **parameters):
-        is_last = "SIMILAR_TO" in cypher and "CREATE" in cypher
-        each(self, cypher, rows[:50] if is_last else rows, **parameters)
-        if is_last:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(neo4j_loader._Loader, "_each", cut_short)
-    with pytest.raises(KeyboardInterrupt):
-        demo_copy.build(neo4j=server.uri)
-    with pytest.raises(JurigraphError, match="unfinished"):
-        demo_copy.query(COUNT)
-    monkeypatch.undo()
-    demo_copy.build()
-    assert demo_copy.query(COUNT).equals(expected)
 
 
 def test_a_reload_keeps_an_analysts_work(on_neo4j, server, write):

@@ -7,45 +7,19 @@ import numpy as np
 import polars as pl
 import pytest
 from conftest import cli_json
+from courts import COUNT, court, stored
 
-from jurigraph import JurigraphError, Workspace
+from jurigraph import JurigraphError
 from jurigraph.embeddings.dense import unit
 from jurigraph.embeddings.tokens import tokenise
 from jurigraph.embeddings.wmd import Mover, as_shares
 from jurigraph.embeddings.word_vectors import WordVectors
 from jurigraph.sample import SAMPLE
-from jurigraph.snapshot import read_lists
-
-COUNT, CUT = 320, 280
-
-
-def court(folder, changed_from=COUNT, dated=True):
-    """Each decision cites the founder of its topic, whose own wording is only half like its successors'."""
-    random = np.random.default_rng(0)
-    topics = [[f"t{topic}w{n}" for n in range(30)] for topic in range(8)]
-    (folder / "texts").mkdir(parents=True)
-    links = []
-    for n in range(COUNT):
-        noise = [f"w{word}" for word in random.integers(0, 3000, 60)]
-        (folder / f"texts/d{n:03}.txt").write_text(" ".join(topics[n % 8][: 12 if n < 8 else 30] + noise))
-        links += [(f"d{n:03}", f"d{(n + (n >= changed_from)) % 8:03}")] * (n >= 8)
-    pl.DataFrame(links, ["source", "target"], orient="row").write_csv(folder / "links.csv")
-    if dated:
-        days = [datetime.date(2016, 1, 1) + datetime.timedelta(7 * (n - CUT)) for n in range(COUNT)]
-        pl.DataFrame({"id": [f"d{n:03}" for n in range(COUNT)], "date": days}).write_csv(folder / "cases.csv")
-    workspace = Workspace(folder / "workspace")
-    workspace.ingest(folder)
-    workspace.build("precedent", load=False)
-    return workspace
 
 
 @pytest.fixture(scope="module")
 def learned(tmp_path_factory):
     return court(tmp_path_factory.mktemp("court"))
-
-
-def stored(workspace):
-    return read_lists(workspace._snapshot().store.folder("precedent"))
 
 
 def test_it_learns_what_text_alone_misses_and_says_why(learned):
@@ -139,7 +113,7 @@ def test_word_movers_distance_equals_gensims():
 
 
 def test_wmd_runs_for_chosen_cases_and_records_its_shortlist(demo_copy, monkeypatch):
-    monkeypatch.setattr("jurigraph.build._SMALL_CORPUS", 5)
+    monkeypatch.setattr("jurigraph.building.cases._SMALL_CORPUS", 5)
     with pytest.raises(JurigraphError, match="would take"):
         demo_copy.build("wmd")
     demo_copy.build("wmd", cases=["fictional-2019-2"], load=False)

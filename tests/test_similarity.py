@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from jurigraph import Workspace
-from jurigraph.embeddings import dense
+from jurigraph.embeddings import dense, sparse
 from jurigraph.embeddings.lexical import LEXICAL, LexicalIndex
 from jurigraph.embeddings.postings import Postings
 from jurigraph.embeddings.stop_words import STOP_WORDS
@@ -68,19 +68,20 @@ def texts(request):
 
 
 @pytest.mark.parametrize("method", LEXICAL)
-def test_lexical_lists_match_a_plain_implementation(method, texts, monkeypatch):
+def test_lexical_lists_match_a_plain_implementation(method, texts, monkeypatch, tmp_path):
+    monkeypatch.setattr("jurigraph.embeddings.mapped.ENTRIES_PER_PART", sum(map(len, texts)) // 300)
     monkeypatch.setattr("jurigraph.embeddings.ranking.rows_per_block", lambda columns: 37)
     size, formula = LEXICAL[method]
-    index = LexicalIndex.build(Postings.build(tokenise(texts), size), formula)
+    index = LexicalIndex.write(tmp_path, Postings.write(tmp_path, tokenise(texts), size), formula)
     expected = plain_scores(method, texts)
     np.testing.assert_allclose(index.scores(hashed_words(texts[7])), expected[7], rtol=1e-4, atol=1e-6)
-    assert_top_20(index.neighbours(), expected)
+    assert_top_20(sparse.neighbours(index, tmp_path), expected)
 
 
-def test_dense_lists_match_numpy():
+def test_dense_lists_match_numpy(tmp_path):
     vectors = dense.unit(np.random.default_rng(0).normal(size=(300, 16)).astype(np.float32))
     vectors[5] = 0
-    assert_top_20(dense.neighbours(vectors), vectors @ vectors.T)
+    assert_top_20(dense.neighbours(vectors, tmp_path), vectors @ vectors.T)
 
 
 @given(st.lists(st.text("abcTHEé1_ -\n\t\xa0,.", max_size=40), max_size=5))

@@ -40,6 +40,12 @@ class Case:
     cites: pl.DataFrame
     cited_by: pl.DataFrame
 
+    @property
+    def links(self) -> pl.DataFrame:
+        """`cites` and `cited_by` in one table."""
+        both = {"cites": self.cites, "cited by": self.cited_by}
+        return pl.concat(rows.select(pl.lit(link).alias("link"), pl.all()) for link, rows in both.items())
+
     def __repr__(self) -> str:
         return (
             f"Case({self.id!r}, {self.details['name']!r}: cites {self.cites.height}, cited by {self.cited_by.height})"

@@ -38,8 +38,8 @@ def query_text(snapshot: Snapshot, document: PathLike, treaties: bool = False) -
     store = snapshot.store
     if _is_file(document):
         path = Path(document)
-        if treaties and tables.read(store, "treaties", "id").height:
-            is_only_kind = not tables.read(store, "decisions", "id").height
+        if treaties and tables.count(store, "treaties"):
+            is_only_kind = not tables.count(store, "decisions")
             read = read_document(path, "treaty" if is_only_kind else None)
             return QueryText(path.stem, read.text, is_treaty=isinstance(read, Treaty))
         return QueryText(path.stem, read_text(path))

@@ -26,6 +26,7 @@ KINDS = {
 CELLAR_URL, GITHUB_URL = "https://publications.europa.eu", "https://codeload.github.com"
 PREPROCESSING = ("lower", "enumerators", "stop-words", "numbers", "spelling")
 EXPORT_FORMATS = ("graphml", "gexf", "parquet", "csv", "neo4j")
+DEFAULT_MEMORY = 8  # GB
 DEFAULT_MODEL = "default"
 DEFAULT_WORKSPACE = "jurigraph-workspace"
 DEMO_WORKSPACE = "jurigraph-demo"

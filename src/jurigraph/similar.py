@@ -15,13 +15,13 @@ from jurigraph.embeddings.tokens import hashed_words
 from jurigraph.errors import JurigraphError, suggestion
 from jurigraph.lookup import QueryText
 from jurigraph.options import TREATY_METHODS
-from jurigraph.snapshot import TREATY_LISTS, VOCABULARY, Snapshot, read_frame, read_ids, read_lists
+from jurigraph.snapshot import TREATY_LISTS, VOCABULARY, Snapshot, read_frame, read_ids, read_list
 from jurigraph.treaties.stored import stored_treaties
 
 
 def similar_decisions(snapshot: Snapshot, query: QueryText, method: str, k: int) -> pl.DataFrame:
     snapshot.warn_if_stale(method)
-    stored = snapshot.opened(method, read_lists).filter(pl.col("source") == query.id if query.id else False)
+    stored = read_list(snapshot.opened(method, Path), query.id or "")
     if stored.height and k <= ranking.TOP:
         found = stored.head(k)
     else:

@@ -13,7 +13,7 @@ from jurigraph.caselaw import CaseLaw
 from jurigraph.errors import JurigraphError, suggestion
 from jurigraph.options import ALL_METHODS, DEFAULT_ENCODER
 from jurigraph.progress import log
-from jurigraph.store import Store, fingerprint
+from jurigraph.store import DERIVED_VERSION, Store, fingerprint
 
 T = TypeVar("T")
 GRAPH, PRECEDENT = "graph", "precedent"
@@ -21,8 +21,6 @@ WORD_VECTORS = "word-vectors"
 VOCABULARY = "vocabulary"
 STRUCTURE, TREATY_LISTS = "treaty-structure", "treaty-similarity"
 SENTENCE_VECTORS, DIFFERENCES = "sentence-vectors", "treaty-differences"
-DERIVED_VERSION = 1
-"""Raise it when an index or the graph changes its layout or meaning, so that `build` makes them again."""
 
 
 class Snapshot:
@@ -55,8 +53,8 @@ class Snapshot:
         return fingerprint(self.texts_fingerprint, vectors and vectors.fingerprint)
 
     def is_fresh(self, method: str) -> bool:
-        artifact = self.store.artifacts.get(method)
-        return bool(artifact and artifact.info["basis"] == self.basis(method) and self.store.folder(method).exists())
+        artifact = self.store.usable(method)
+        return bool(artifact and artifact.info["basis"] == self.basis(method))
 
     @property
     def built_methods(self) -> list[str]:
@@ -83,7 +81,7 @@ class Snapshot:
         """What `opener` makes of an artifact's folder, made once."""
         with self._opening:
             if (artifact, opener) not in self._opened:
-                if artifact not in self.store.artifacts or not self.store.folder(artifact).exists():
+                if not self.store.usable(artifact):
                     raise JurigraphError(f"{self.store.root} has no {artifact} yet. Run `jurigraph build`.")
                 self._opened[artifact, opener] = opener(self.store.folder(artifact))
             return self._opened[artifact, opener]  # type: ignore[no-any-return]
@@ -110,6 +108,16 @@ class Snapshot:
 
 def read_frame(folder: Path, name: str) -> pl.DataFrame:
     return pl.read_parquet(folder / f"{name}.parquet", glob=False)
+
+
+def write_lists(folder: Path, lists: pl.DataFrame, ids: pl.Series) -> None:
+    # Sorted, in small row groups, one decision's list is read without the others.
+    lists.sort("source", "rank").write_parquet(folder / "lists.parquet", row_group_size=50_000)
+    ids.to_frame().write_parquet(folder / "ids.parquet")
+
+
+def read_list(folder: Path, source: str) -> pl.DataFrame:
+    return pl.scan_parquet(folder / "lists.parquet", glob=False).filter(source=source).collect()
 
 
 def read_lists(folder: Path) -> pl.DataFrame:

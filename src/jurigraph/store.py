@@ -10,7 +10,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,8 @@ from filelock import FileLock, Timeout
 from jurigraph.errors import JurigraphError
 
 FORMAT = 1
+DERIVED_VERSION = 2
+"""Raise it when an index or the graph changes its layout or meaning, so that `build` makes them again."""
 MANIFEST = "jurigraph.json"
 _TABLES, _DERIVED = "jurigraph-tables", "jurigraph-derived"
 
@@ -33,6 +35,21 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:24]
 
 
+def new_folder(parent: Path, name: str) -> Path:
+    folder = parent / f"{name}-{uuid.uuid4().hex[:12]}"
+    folder.mkdir()
+    return folder
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    folder = new_folder(parent, "scratch")
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 @dataclass(frozen=True)
 class Artifact:
     """A folder derived from the tables: an index, a model or the embedded graph."""
@@ -40,6 +57,7 @@ class Artifact:
     folder: str
     fingerprint: str
     info: dict[str, Any]
+    version: int = 1
 
 
 @dataclass
@@ -96,27 +114,37 @@ class Store:
 
     def put_tables(self, writers: Mapping[str, Callable[[Path], object]]) -> None:
         """Replace several tables, all or none."""
-        for name, write in writers.items():
-            draft = self.root / _TABLES / f"{name}.draft"
-            write(draft)
-            _sync(draft)
-            self.tables[name] = f"{name}-{file_digest(draft)}.parquet"
-            draft.replace(draft.with_name(self.tables[name]))
+        with self.scratch() as scratch:
+            drafts = {name: scratch / name for name in writers}
+            for name, draft in drafts.items():
+                writers[name](draft)
+                _sync(draft)
+            for name, draft in drafts.items():
+                self.tables[name] = f"{name}-{file_digest(draft)}.parquet"
+                draft.replace(self.root / _TABLES / self.tables[name])
         self._commit()
+
+    def scratch(self) -> AbstractContextManager[Path]:
+        """A folder for a writer's passing files. If the writer is killed, the next one deletes it."""
+        return scratch_folder(self.root / _DERIVED)
 
     def folder(self, name: str) -> Path:
         return self.root / _DERIVED / self.artifacts[name].folder
 
-    def is_current(self, name: str, inputs: str) -> bool:
+    def usable(self, name: str) -> Artifact | None:
+        """The artifact, if its folder is there and has this release's layout."""
         artifact = self.artifacts.get(name)
-        return artifact is not None and artifact.fingerprint == inputs and self.folder(name).exists()
+        return artifact if artifact and artifact.version == DERIVED_VERSION and self.folder(name).exists() else None
+
+    def is_current(self, name: str, inputs: str) -> bool:
+        artifact = self.usable(name)
+        return artifact is not None and artifact.fingerprint == inputs
 
     def derive(self, name: str, inputs: str, make: Callable[[Path], dict[str, Any] | None]) -> bool:
         """Have `make` fill a new folder, unless one made from the same inputs exists. True if it ran."""
         if self.is_current(name, inputs):
             return False
-        folder = self.root / _DERIVED / f"{name}-{uuid.uuid4().hex[:12]}"
-        folder.mkdir()
+        folder = new_folder(self.root / _DERIVED, name)
         try:
             info = make(folder) or {}
             for path in folder.rglob("*"):
@@ -125,7 +153,7 @@ class Store:
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
-        self.artifacts[name] = Artifact(folder.name, inputs, info)
+        self.artifacts[name] = Artifact(folder.name, inputs, info, DERIVED_VERSION)
         self._commit()
         return True
 

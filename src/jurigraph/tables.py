@@ -3,11 +3,13 @@
 Every row has an `origin`, the document or table file it came from. Ingesting an origin again replaces its rows.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 
 import polars as pl
 
+from jurigraph.progress import blocks
 from jurigraph.store import Store, fingerprint
 
 _TEXT = pl.String()
@@ -59,6 +61,7 @@ _COLUMNS: dict[str, dict[str, pl.DataType]] = {
 }
 SCHEMAS = {name: pl.Schema({**columns, "origin": _TEXT}) for name, columns in _COLUMNS.items()}
 DOCUMENT_ORIGIN = "document:"
+DECISIONS_AT_ONCE = 1024
 
 
 def scan(store: Store, name: str) -> pl.LazyFrame:
@@ -78,23 +81,46 @@ def conform(frame: pl.DataFrame, name: str) -> pl.DataFrame:
     ).select(SCHEMAS[name].names())
 
 
-def replace_origins(store: Store, origins: Collection[str], rows: Mapping[str, Sequence[pl.DataFrame]]) -> None:
+def replace_origins(store: Store, origins: Collection[str], rows: Mapping[str, Sequence[pl.LazyFrame]]) -> None:
     """Swap all that these origins gave for `rows`, in every table at once."""
-    is_replaced = pl.col("origin").is_in(list(origins))
-    writers = {}
+    is_replaced = pl.col("origin").is_in(pl.Series(list(origins), dtype=pl.String).implode())
+    writers: dict[str, Callable[[Path], object]] = {}
     for name, schema in SCHEMAS.items():
-        new = pl.concat([schema.to_frame(), *rows.get(name, [])])
-        old = scan(store, name).filter(is_replaced)
-        if old.select(pl.len()).collect().item() == new.height and old.collect().equals(new):
-            continue
-        frame = pl.concat([scan(store, name).filter(~is_replaced).collect(), new])
-        if name == "decisions":
-            # Sorted, in small row groups, a lookup by id reads one text and not the corpus.
-            writers[name] = partial(frame.sort("id").write_parquet, row_group_size=32)
-        else:
-            writers[name] = partial(frame.write_parquet)
+        parts = [scan(store, name).filter(~is_replaced), *rows.get(name, [])]
+        old, new = scan(store, name).filter(is_replaced), pl.concat([schema.to_frame(eager=False), *parts[1:]])
+        compared = ["id", "digest"] if name == "decisions" else schema.names()
+        if not old.select(compared).collect().equals(new.select(compared).collect()):
+            writers[name] = partial(_write_decisions, parts) if name == "decisions" else pl.concat(parts).sink_parquet
     if writers:
         store.put_tables(writers)
+
+
+def write_by_id(path: Path, frames: Iterable[pl.DataFrame]) -> None:
+    """Decisions, a run of ids at a time. Sorted, in small row groups, a lookup reads one text and not the corpus."""
+    from pyarrow.parquet import ParquetWriter
+
+    schema = SCHEMAS["decisions"].to_frame().to_arrow().schema
+    with ParquetWriter(path, schema, compression="zstd", write_statistics=["id"], use_dictionary=False) as writer:
+        for frame in frames:
+            writer.write_table(frame.sort("id").to_arrow(), row_group_size=32)
+
+
+def _write_decisions(parts: Sequence[pl.LazyFrame], path: Path) -> None:
+    ids = [part.select("id").collect().to_series() for part in parts]
+    ordered = pl.concat(ids).sort()
+
+    def between(first: str, last: str) -> pl.DataFrame:
+        holders = (part for part, own in zip(parts, ids, strict=True) if ((own >= first) & (own <= last)).any())
+        return pl.concat(
+            part.filter(pl.col("id").is_between(pl.lit(first), pl.lit(last))) for part in holders
+        ).collect()
+
+    runs = blocks(len(ordered), DECISIONS_AT_ONCE)
+    write_by_id(path, (between(ordered[run.start], ordered[run.stop - 1]) for run in runs))
+
+
+def count(store: Store, name: str) -> int:
+    return int(scan(store, name).select(pl.len()).collect().item())
 
 
 def content_fingerprint(store: Store, name: str) -> str:

@@ -2,19 +2,21 @@
 
 import datetime
 import os
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
 from jurigraph import tables
-from jurigraph.caselaw import CaseLaw
 from jurigraph.errors import JurigraphError, find_name
+from jurigraph.memory import require, within
 from jurigraph.options import (
     ALL_METHODS,
     CELLAR_URL,
+    DEFAULT_MEMORY,
     DEFAULT_METHODS,
     DEFAULT_WORKSPACE,
     GITHUB_URL,
@@ -49,11 +51,13 @@ class Workspace:
     def __repr__(self) -> str:
         return f"Workspace({str(self.path)!r})"
 
-    def ingest(self, *paths: PathLike, kind: str | None = None, strict: bool = True) -> "IngestReport":
+    def ingest(
+        self, *paths: PathLike, kind: str | None = None, strict: bool = True, memory: float | str = DEFAULT_MEMORY
+    ) -> "IngestReport":
         """Read files and folders. Good files are stored even if others fail; then `strict` raises for those."""
         from jurigraph.ingest.batch import ingest
 
-        with Store.writing(self.path) as store:
+        with within(memory), Store.writing(self.path) as store:
             report = ingest(store, [Path(path).expanduser() for path in paths], kind)
         if strict and report.errors:
             raise JurigraphError("\n".join([*report.errors, "All other files were stored."]))
@@ -79,7 +83,8 @@ class Workspace:
         with Store.writing(self.path) as store:
             if source == "cellar":
                 start, end = (_as_date(day) if day else None for day in (since, until))
-                return cellar.Cellar(store, url or CELLAR_URL, pause).fetch(celex, subject, start, end)
+                with store.scratch() as scratch:
+                    return cellar.Cellar(store, scratch, url or CELLAR_URL, pause).fetch(celex, subject, start, end)
             paths = papers.download(papers.DATA_SETS[source], self.path / "downloads" / source, url or GITHUB_URL)
             report = ingest(store, paths)
         for error in report.errors:
@@ -106,37 +111,39 @@ class Workspace:
         cases: Sequence[str] = (),
         sample: PathLike | None = None,
         subject: str | None = None,
+        full: bool = False,
+        memory: float | str = DEFAULT_MEMORY,
+        scheduler: str | None = None,
     ) -> pl.DataFrame:
         """Compute the edges that are out of date and load the graph. Returns a row for each step.
 
         `word_vectors`, `encoder` and `model` stay in use for later builds until others are named.
         `cases`, `sample` and `subject` choose the decisions that get a list by `wmd`.
+        `full` learns anew what a slight change would carry over. `scheduler` is the address of a Dask cluster.
         """
-        from jurigraph.build import Build
+        from jurigraph.building.cases import build_cases
+        from jurigraph.building.loading import load_embedded, load_neo4j
+        from jurigraph.building.steps import Steps
+        from jurigraph.building.treaties import build_treaties, choose_models
+        from jurigraph.cluster import connected
         from jurigraph.lookup import chosen_cases
-        from jurigraph.treaties.judge import load_judge
 
         self.neo4j = self.neo4j if neo4j is None else neo4j
-        with self._writing() as store:
-            if encoder:
-                store.settings["encoder"] = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder)
-            if model:
-                load_judge(model_folder(model))  # before it is remembered
-                store.settings["model"] = str(model_folder(model) or "")
-            build = Build(store)
-            names = [methods] if isinstance(methods, str) else methods
-            build.similarity(
-                [name.lower() for name in names],
-                str(word_vectors or ""),
-                chosen_cases(CaseLaw(store), cases, sample, subject),
-            )
-            if tables.read(store, "treaties", "id").height:
-                build.treaties()
+        names = [name.lower() for name in ([methods] if isinstance(methods, str) else methods)]
+        with within(memory), self._writing() as store, connected(scheduler, store) if scheduler else nullcontext():
+            treaties = tables.count(store, "treaties")
+            require(tables.count(store, "decisions"), treaties)
+            choose_models(store, encoder, model)
+            steps = Steps(store)
+            chosen = chosen_cases(steps.snapshot.law, cases, sample, subject)
+            build_cases(steps, names, str(word_vectors or ""), chosen, full)
+            if treaties:
+                build_treaties(steps)
             if load and self.neo4j:
-                build.load_neo4j(self.neo4j, replace)
+                load_neo4j(steps, self.neo4j, replace)
             elif load:
-                build.load_embedded()
-        return build.summary
+                load_embedded(steps)
+        return steps.summary
 
     def query(
         self,
@@ -303,8 +310,9 @@ class Workspace:
         if {"word2vec", "wmd"} & set(names) and not has_vectors:
             raise JurigraphError("That needs word vectors. Run `jurigraph build --method word2vec` first.")
         cases = chosen_cases(snapshot.law, (), sample, None)
-        study = Study(snapshot)
-        runs = study.either_way(cases, names, ablate) if sample else study.forward(start, names, queries, ablate)
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            study = Study(snapshot, Path(scratch))
+            runs = study.either_way(cases, names, ablate) if sample else study.forward(start, names, queries, ablate)
         if trec:
             write_trec(runs, Path(trec))
         return measures(runs)

@@ -1,7 +1,6 @@
 """`evaluate precedents`: how well each method finds what later decisions cite, with nothing of the answer in view."""
 
 import datetime
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,15 +10,18 @@ import polars as pl
 
 from jurigraph.embeddings import ranking
 from jurigraph.embeddings.corpus import Corpus
+from jurigraph.embeddings.mapped import Array
 from jurigraph.embeddings.methods import METHODS
 from jurigraph.errors import JurigraphError
 from jurigraph.precedents.evidence import CANDIDATES, GROUPS
-from jurigraph.precedents.history import Array, View, day_number
+from jurigraph.precedents.history import View, day_number
+from jurigraph.precedents.material import Material
 from jurigraph.precedents.ranker import MOST_QUERIES, Ranker, example
-from jurigraph.precedents.training import Material
-from jurigraph.progress import in_parallel, log
+from jurigraph.progress import log
 from jurigraph.references import masked
 from jurigraph.snapshot import PRECEDENT, Snapshot
+from jurigraph.store import new_folder
+from jurigraph.workers import in_parallel
 
 _RESAMPLES = 1000
 
@@ -33,12 +35,12 @@ class Runs:
 
 
 class Study:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, scratch: Path) -> None:
         self._law = snapshot.law
-        self._corpus = Corpus(snapshot.store, masked)
+        self._corpus = Corpus(snapshot.store, scratch, masked)
         if self._corpus.ids.is_empty():
             raise JurigraphError("The workspace has no texts of decisions. Ingest them first.")
-        self._material = Material(self._corpus, self._law)
+        self._material = Material.write(new_folder(scratch, PRECEDENT), self._corpus, self._law)
         self._history = self._material.history
 
     def forward(self, since: datetime.date, methods: Sequence[str], most: int | None, ablate: bool) -> Runs:
@@ -101,15 +103,15 @@ class Study:
             yield name, [ranking.best(ranker.scores(each)[None], CANDIDATES, q) for q, each in evidence.items()]
 
     def _text_lists(self, method: str, views: Mapping[int, View]) -> list[pl.DataFrame]:
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            METHODS[method].write(self._corpus, Path(folder))
-            index = METHODS[method].open(Path(folder))
+        folder, texts = new_folder(self._corpus.scratch, method), self._corpus.prepared()
+        METHODS[method].write(self._corpus, folder)
+        index = METHODS[method].open(folder)
 
-            def one(query: int) -> pl.DataFrame:
-                scores = index.scores(self._corpus.read(slice(query, query + 1))[0], views[query].visible, CANDIDATES)
-                return ranking.best(scores[None], CANDIDATES, query)
+        def one(query: int) -> pl.DataFrame:
+            scores = index.scores(texts.slice(query, 1).collect().item(), views[query].visible, CANDIDATES)
+            return ranking.best(scores[None], CANDIDATES, query)
 
-            return in_parallel(one, list(views), method)
+        return in_parallel(one, list(views), method)
 
 
 def measures(runs: Runs) -> pl.DataFrame:

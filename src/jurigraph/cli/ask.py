@@ -94,6 +94,18 @@ def show_results(found: "pl.DataFrame", form: str = "table") -> None:
 
 
 @main.command()
+@click.argument("reference", metavar="ID")
+@format_option()
+def case(reference: str, form: str) -> None:
+    """Show one case, with what it cites and what cites it. Needs no build."""
+    found = workspace().case(reference)
+    if form == "table":
+        facts = (found.id, *(found.details[name] for name in ("name", "ecli", "date")), "; ".join(found.subjects))
+        click.echo(printable("\n".join(str(fact) for fact in facts if fact)) + "\n")
+    show(found.links, form)
+
+
+@main.command()
 @click.argument("text")
 @count_option
 @format_option()

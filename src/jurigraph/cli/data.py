@@ -7,10 +7,14 @@ import click
 import jurigraph
 from jurigraph.cli.group import kind_option, main, model_option, neo4j_option, workspace
 from jurigraph.cli.output import format_option, printable, prints_table, show, write_json
-from jurigraph.options import ALL_METHODS, DEFAULT_ENCODER, EXPORT_FORMATS, TRAINED
+from jurigraph.options import ALL_METHODS, DEFAULT_ENCODER, DEFAULT_MEMORY, EXPORT_FORMATS, TRAINED
 
 if TYPE_CHECKING:
     import polars as pl
+
+memory_option = click.option(
+    "--memory", metavar="SIZE", default=f"{DEFAULT_MEMORY}GB", show_default=True, help="The memory to stay under."
+)
 
 
 def exit_on(errors: list[str]) -> None:
@@ -23,10 +27,11 @@ def exit_on(errors: list[str]) -> None:
 @main.command()
 @click.argument("paths", nargs=-1, required=True)
 @kind_option
+@memory_option
 @format_option()
-def ingest(paths: tuple[str, ...], kind: str | None, form: str) -> None:
+def ingest(paths: tuple[str, ...], kind: str | None, memory: str, form: str) -> None:
     """Read decisions, treaties and tables from files and folders."""
-    report = workspace().ingest(*paths, kind=kind, strict=False)
+    report = workspace().ingest(*paths, kind=kind, strict=False, memory=memory)
     show(report.summary, form)
     exit_on(report.errors)
 
@@ -58,6 +63,9 @@ def remove(names: tuple[str, ...]) -> "pl.DataFrame":
 @click.option("--case", "cases", multiple=True, metavar="ID", help="For wmd: this case; may be repeated.")
 @click.option("--sample", metavar="FILE", help="For wmd: the cases in this table.")
 @click.option("--subject", help="For wmd: the cases of this subject.")
+@click.option("--full", is_flag=True, help="Learn anew what a slight change would carry over.")
+@memory_option
+@click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask cluster, whose workers see the workspace.")
 @prints_table
 def build(**options: Any) -> "pl.DataFrame":
     """Compute the edges that are out of date, then load the graph."""

@@ -1,7 +1,7 @@
 """Sentence vectors from a transformer, through ONNX Runtime."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,13 @@ from jurigraph.embeddings.dense import unit
 from jurigraph.embeddings.ranking import Floats
 from jurigraph.errors import JurigraphError
 from jurigraph.options import TRAINED
-from jurigraph.progress import in_parallel
+from jurigraph.progress import blocks
 from jurigraph.store import file_digest
+from jurigraph.workers import anywhere, in_parallel
 
 MAX_TOKENS = 256
 _TOKENS_PER_BATCH = 768  # small batches stay in the processor's cache
+_TEXTS_PER_BLOCK = 512
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 
 
@@ -95,6 +97,17 @@ def model_file(name: str, candidates: Sequence[str]) -> Path:
 def encoder_identity(name: str) -> str:
     """Changes when the encoder does."""
     return file_digest(model_file(name, _WEIGHTS)) if Path(name).is_dir() else name
+
+
+def encoded_anywhere(name: str, texts: Sequence[str]) -> Floats:
+    """Many texts, in blocks of like length."""
+    order = np.argsort([len(text) for text in texts], kind="stable")
+    parts = [[texts[index] for index in order[part]] for part in blocks(len(texts), _TEXTS_PER_BLOCK)]
+    return np.vstack(list(anywhere(partial(_encoded, name), parts or [[]], "Encoding")))[np.argsort(order)]
+
+
+def _encoded(name: str, texts: Sequence[str]) -> Floats:
+    return load_transformer(name).encode(texts)
 
 
 load_transformer = cache(Transformer)

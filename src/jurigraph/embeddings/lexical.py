@@ -1,22 +1,16 @@
-"""Exact similarity by shared words and phrases: `tfidf`, `ngram`, `jaccard` and `bm25`."""
+"""Similarity by shared words and phrases: `tfidf`, `ngram`, `jaccard` and `bm25`."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from jurigraph.embeddings import ranking
 from jurigraph.embeddings.postings import Hashes, Integers, Postings
 from jurigraph.embeddings.ranking import Floats
-from jurigraph.progress import blocks, in_parallel
-
-# A term in more than this share of the texts is cheaper in a dense product than in a sparse one.
-_DENSE_SHARE = 0.07
-_DENSE_BYTES = 1 << 30
+from jurigraph.workers import in_threads
 
 
 class Formula(Protocol):
@@ -113,22 +107,22 @@ class LexicalIndex:
     sizes: Floats
 
     @classmethod
-    def build(cls, postings: Postings, formula: Formula) -> "LexicalIndex":
-        frequencies = postings.frequencies()
-        mass = formula.mass(postings.counts, np.repeat(formula.rarity(frequencies, postings.text_count), frequencies))
-        sizes = np.zeros(postings.text_count)
-        for part in blocks(len(mass), 1 << 20):
-            sizes += np.bincount(postings.texts(part), mass[part], postings.text_count)
-        return cls(postings, formula, sizes.astype(np.float32))
+    def write(cls, folder: Path, postings: Postings, formula: Formula) -> "LexicalIndex":
+        """`folder` is the one that holds the postings."""
+
+        def mass(part: Postings) -> NDArray[np.intp]:
+            frequencies = part.frequencies()
+            rarity = np.repeat(formula.rarity(frequencies, part.text_count), frequencies)
+            return np.bincount(part.texts(), formula.mass(part.counts, rarity), part.text_count)
+
+        sizes = np.asarray(sum(in_threads(mass, postings.parts(), "Weighing")), np.float32)
+        np.save(folder / f"sizes-{postings.size}.npy", sizes)
+        return cls(postings, formula, sizes)
 
     @classmethod
     def load(cls, folder: Path, size: int, formula: Formula) -> "LexicalIndex":
         sizes = np.load(folder / f"sizes-{size}.npy")
         return cls(Postings.load(folder, size, len(sizes)), formula, sizes)
-
-    def save(self, folder: Path) -> None:
-        self.postings.save(folder)
-        np.save(folder / f"sizes-{self.postings.size}.npy", self.sizes)
 
     def scores(self, word_hashes: Hashes) -> Floats:
         """One text, which need not be in the index, against all that are."""
@@ -140,37 +134,14 @@ class LexicalIndex:
         size = self.formula.mass(found.query_counts, rarity).sum(keepdims=True)
         return self.formula.finish(dots[None], size, self.sizes)[0]  # type: ignore[no-any-return]
 
-    def neighbours(self, k: int = ranking.TOP) -> pl.DataFrame:
-        """Every text against every other, a block of rows at a time."""
-        count = len(self.sizes)
-        frequencies = self.postings.frequencies()
-        is_dense = frequencies > max(_DENSE_SHARE * count, 1)
-        most_dense = _DENSE_BYTES // (4 * max(count, 1))
-        if is_dense.sum() > most_dense:
-            is_dense = frequencies > np.partition(frequencies, -most_dense)[-most_dense]
-        # A term in one text alone adds to that text's size and to no score.
-        rare_queries, rare_texts = self._matrices(frequencies, (frequencies > 1) & ~is_dense)
-        common_queries, common_texts = self._matrices(frequencies, is_dense)
-        common_texts = common_texts.toarray()
-
-        def block(rows: slice) -> pl.DataFrame:
-            dots = common_queries[rows].toarray() @ common_texts
-            dots += (rare_queries[rows] @ rare_texts).toarray()
-            scores = self.formula.finish(dots, self.sizes[rows], self.sizes)
-            ranking.hide_self(scores, rows)
-            return ranking.best(scores, k, rows.start)
-
-        return ranking.joined(in_parallel(block, blocks(count, ranking.rows_per_block(count)), "Comparing"))
-
     def between(self, texts: Integers) -> Floats:
         """The scores of some texts against each other."""
         frequencies = self.postings.frequencies()
-        queries, others = self._matrices(frequencies, frequencies > 0)
-        return self.formula.finish((queries[texts] @ others[:, texts]).toarray(), self.sizes[texts], self.sizes[texts])
+        queries, others = (matrix[:, texts] for matrix in self.matrices(frequencies, frequencies > 0))
+        return self.formula.finish((queries.T @ others).toarray(), self.sizes[texts], self.sizes[texts])
 
-    def _matrices(self, frequencies: Integers, chosen: NDArray[np.bool_]) -> tuple[csr_array, csr_array]:
-        """The chosen terms' weights: texts by terms as queries, and terms by texts."""
-
+    def matrices(self, frequencies: Integers, chosen: NDArray[np.bool_]) -> tuple[csr_array, csr_array]:
+        """The chosen terms' weights in each text, as a query and as a result. Both are terms by texts."""
         positions = np.flatnonzero(np.repeat(chosen, frequencies))
         frequencies = frequencies[chosen]
         texts, counts = self.postings.texts(positions), self.postings.counts[positions]
@@ -183,7 +154,7 @@ class LexicalIndex:
                 self._text_weights(counts, rarity, texts),
             )
         )
-        return as_queries.T.tocsr(), as_texts
+        return as_queries, as_texts
 
     def _text_weights(self, counts: Integers, rarity: Floats, texts: Integers) -> Floats:
         return self.formula.text_weights(counts, rarity, self.sizes[texts], float(self.sizes.mean()))

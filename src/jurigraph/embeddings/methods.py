@@ -3,15 +3,15 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.sparse import load_npz, save_npz
 
-from jurigraph.embeddings import dense
+from jurigraph.embeddings import dense, mapped, sparse
 from jurigraph.embeddings.corpus import Corpus
 from jurigraph.embeddings.encoder import load_transformer
 from jurigraph.embeddings.lexical import LEXICAL, Formula, LexicalIndex
@@ -21,8 +21,9 @@ from jurigraph.embeddings.wmd import Mover, as_shares
 from jurigraph.embeddings.word_vectors import WordVectors, centre_of, centred
 from jurigraph.errors import JurigraphError
 from jurigraph.options import DEFAULT_ENCODER, TRAINED
-from jurigraph.progress import blocks, track
+from jurigraph.progress import blocks
 from jurigraph.snapshot import WORD_VECTORS
+from jurigraph.workers import anywhere
 
 Mask = NDArray[np.bool_]
 # Where in a decision its passages start: the headnote, then the reasoning, which follows the law and the facts.
@@ -48,8 +49,8 @@ class _Lexical:
     def scores(self, text: str, among: Mask, k: int) -> Floats:
         return np.where(among, self.index.scores(hashed_words(text)), 0)
 
-    def neighbours(self) -> pl.DataFrame:
-        return self.index.neighbours()
+    def neighbours(self, scratch: Path) -> pl.DataFrame:
+        return sparse.neighbours(self.index, scratch)
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Lexical:
     formula: Formula
 
     def write(self, corpus: Corpus, folder: Path) -> None:
-        LexicalIndex.build(corpus.postings(self.size), self.formula).save(folder)
+        LexicalIndex.write(folder, corpus.write_postings(folder, self.size), self.formula)
 
     def open(self, folder: Path) -> _Lexical:
         return _Lexical(LexicalIndex.load(folder, self.size, self.formula))
@@ -73,8 +74,8 @@ class _Dense:
     def scores(self, text: str, among: Mask, k: int) -> Floats:
         return np.where(among, np.minimum(self._vectors @ centred(self._embed([text]), self._centre)[0], 1), 0)
 
-    def neighbours(self) -> pl.DataFrame:
-        return dense.neighbours(self._vectors)
+    def neighbours(self, scratch: Path) -> pl.DataFrame:
+        return dense.neighbours(self._vectors, scratch)
 
 
 class Word2Vec:
@@ -92,8 +93,8 @@ class Transformer:
         if name == TRAINED:
             raise JurigraphError(f"The transformer method needs a model. Pass --encoder {DEFAULT_ENCODER}.")
         (folder / "encoder.json").write_text(json.dumps(name), encoding="utf-8")
-        parts = track(blocks(len(corpus.ids), 256), "Encoding decisions")
-        np.save(folder / "means.npy", np.vstack([_passage_means(name, corpus.read(rows)) for rows in parts]))
+        parts = anywhere(partial(_encode_block, name, corpus.prepared()), blocks(len(corpus.ids), 128), "Encoding")
+        np.save(folder / "means.npy", np.vstack(list(parts)))
 
     def open(self, folder: Path) -> _Dense:
         name = json.loads((folder / "encoder.json").read_bytes())
@@ -103,16 +104,18 @@ class Transformer:
 class _Moving:
     def __init__(self, folder: Path) -> None:
         self._words = WordVectors.load(folder)
-        self.mover = Mover(dense.unit(self._words.vectors), load_npz(folder / "bags.npz"))
+        self.mover = Mover(dense.unit(self._words.vectors), mapped.read_matrix(folder / "bags"))
 
     def scores(self, text: str, among: Mask, k: int) -> Floats:
         distances = self.mover.distances(as_shares(self._words.counts(tokenise([text]))), among, k)
-        return (1 / (1 + distances)).astype(np.float32)
+        return np.asarray(1 / (1 + distances), np.float32)
 
 
 class WordMovers:
     def write(self, corpus: Corpus, folder: Path) -> None:
-        save_npz(folder / "bags.npz", as_shares(_own_vectors(corpus, folder).counts(corpus.tokens)), compressed=False)
+        words = _own_vectors(corpus, folder)
+        bags = (as_shares(words.counts(part)) for part in corpus.tokens.parts())
+        mapped.write_matrix(folder / "bags", len(words.words), bags, "float64")
 
     def open(self, folder: Path) -> _Moving:
         return _Moving(folder)
@@ -125,6 +128,10 @@ def _own_vectors(corpus: Corpus, folder: Path) -> WordVectors:
     return words
 
 
+def _encode_block(encoder: str, texts: pl.LazyFrame, rows: slice) -> Floats:
+    return _passage_means(encoder, texts[rows].collect().to_series().to_list())
+
+
 def _passage_means(encoder: str, texts: Sequence[str]) -> Floats:
     plain = [" ".join(text.split()) for text in texts]
     passages = [
@@ -133,7 +140,8 @@ def _passage_means(encoder: str, texts: Sequence[str]) -> Floats:
         for place in PASSAGE_PLACES
     ]
     means = load_transformer(encoder).encode(passages).reshape(len(texts), len(PASSAGE_PLACES), -1).sum(axis=1)
-    return dense.unit(means * (np.diff(tokenise(texts).offsets) > 0)[:, None])
+    has_words = np.diff(tokenise(passages).offsets[:: len(PASSAGE_PLACES)]) > 0
+    return dense.unit(means * has_words[:, None])
 
 
 WHOLE_CORPUS: dict[str, Lexical | Word2Vec | Transformer] = {

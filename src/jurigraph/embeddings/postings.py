@@ -4,19 +4,22 @@ Each entry is 64 bits: the n-gram's hash above, the text's number below. Sorting
 and a binary search in the memory-mapped file answers for a new text without loading it.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from jurigraph.embeddings import mapped
 from jurigraph.embeddings.tokens import Tokens
-from jurigraph.progress import blocks, in_parallel
+from jurigraph.workers import in_threads
 
 Hashes = NDArray[np.uint64]
 Integers = NDArray[np.integer]
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-_TEXTS_PER_BLOCK = 64
+_WORDS_PER_BLOCK = 250_000
+_MOST_REPEATS = 65_535
 
 
 @dataclass(frozen=True)
@@ -39,37 +42,50 @@ class Postings:
     counts: Integers
 
     @classmethod
-    def build(cls, tokens: Tokens, size: int, ordered: bool = True) -> "Postings":
-        low_bits = _low_bits(len(tokens))
-        word_hashes = tokens.word_hashes
-        ends = np.concatenate([[0], np.cumsum(np.maximum(np.diff(tokens.offsets) - size + 1, 0))])
-        entries = np.empty(ends[-1], np.uint64)
+    def write(
+        cls, folder: Path, tokens: Tokens, size: int, ordered: bool = True, word_hashes: Hashes | None = None
+    ) -> "Postings":
+        """Blocks of texts are sorted into a file; then each range of hashes is gathered from it and sorted."""
+        low_bits, cuts = _low_bits(len(tokens)), _cuts(len(tokens.ids), len(tokens))
+        spelled = tokens.word_hashes if word_hashes is None else word_hashes
+        edges = [np.zeros(1, np.int64)]
 
-        def fill(texts: slice) -> None:
+        def hashed(texts: slice) -> Hashes:
             offsets = tokens.offsets[texts.start : texts.stop + 1]
-            hashes = ngram_hashes(word_hashes[tokens.ids[offsets[0] : offsets[-1]]], size, ordered)
+            hashes = ngram_hashes(spelled[tokens.ids[offsets[0] : offsets[-1]]], size, ordered)
             owner = np.repeat(np.arange(texts.start, texts.stop, dtype=np.uint64), np.diff(offsets))
             within_one_text = owner[: len(hashes)] == owner[size - 1 :]
-            entries[ends[texts.start] : ends[texts.stop]] = ((hashes & ~low_bits) | owner[: len(hashes)])[
-                within_one_text
-            ]
+            return np.sort(((hashes & ~low_bits) | owner[: len(hashes)])[within_one_text])
 
-        in_parallel(fill, blocks(len(tokens), _TEXTS_PER_BLOCK), "Hashing")
-        entries.sort()
-        starts, counts = runs(entries)
-        return cls(size, len(tokens), entries[starts], counts)
+        def sorted_blocks() -> Iterator[Hashes]:
+            for block in in_threads(hashed, mapped.even_blocks(tokens.offsets, _WORDS_PER_BLOCK), "Hashing"):
+                edges.append(edges[-1][-1] + np.r_[0, np.searchsorted(block, cuts), len(block)])
+                yield block
+
+        def gathered(part: int) -> tuple[Hashes, Integers]:
+            entries = np.concatenate([spill[:0], *(spill[at[part] : at[part + 1]] for at in edges[1:])])
+            entries.sort()
+            starts, counts = runs(entries)
+            return entries[starts], np.minimum(counts, _MOST_REPEATS)
+
+        spill = mapped.write_array(folder / "spill.uint64", sorted_blocks())
+        for entries, counts in in_threads(gathered, range(len(cuts) + 1), "Sorting", 32 * mapped.ENTRIES_PER_PART):
+            mapped.append(folder / f"entries-{size}.uint64", entries)
+            mapped.append(folder / f"counts-{size}.uint16", counts)
+        spill = spill[:0].copy()  # a file that is still mapped cannot be deleted everywhere
+        (folder / "spill.uint64").unlink()
+        return cls.load(folder, size, len(tokens))
 
     @classmethod
     def load(cls, folder: Path, size: int, text_count: int) -> "Postings":
-        entries, counts = (np.load(folder / f"{name}-{size}.npy", mmap_mode="r") for name in ("entries", "counts"))
-        return cls(size, text_count, np.asarray(entries), np.asarray(counts))
+        names = f"entries-{size}.uint64", f"counts-{size}.uint16"
+        return cls(size, text_count, *(mapped.read_array(folder / name) for name in names))
 
-    def save(self, folder: Path) -> None:
-        np.save(folder / f"entries-{self.size}.npy", self.entries)
-        np.save(
-            folder / f"counts-{self.size}.npy",
-            self.counts.astype(np.min_scalar_type(self.counts.max(initial=0))),
-        )
+    def parts(self) -> list["Postings"]:
+        """Runs of whole terms that are small enough to work on in memory."""
+        edges = np.searchsorted(self.entries, _cuts(len(self.entries), self.text_count))
+        pieces = zip(np.split(self.entries, edges), np.split(self.counts, edges), strict=True)
+        return [Postings(self.size, self.text_count, entries, counts) for entries, counts in pieces]
 
     def texts(self, positions: slice | Integers = slice(None)) -> NDArray[np.int32]:
         return self.entries[positions].astype(np.uint32).view(np.int32) & int(_low_bits(self.text_count))
@@ -81,8 +97,17 @@ class Postings:
     def locate(self, terms: Hashes) -> tuple[Integers, Integers]:
         """For each term's hash: where its postings start, and how many they are."""
         low_bits = _low_bits(self.text_count)
-        starts = np.searchsorted(self.entries, terms & ~low_bits)
-        return starts, np.searchsorted(self.entries, terms | low_bits, side="right") - starts
+        starts, last = np.searchsorted(self.entries, terms & ~low_bits), terms | low_bits
+        if not len(self.entries):
+            return starts, starts
+        # Most phrases are in one text or in none, which a look at two entries shows without a second search.
+        first, second = (
+            (self.entries.take(places, mode="clip") <= last) & (places < len(self.entries))
+            for places in (starts, starts + 1)
+        )
+        frequencies = first.astype(np.int64)
+        frequencies[second] = np.searchsorted(self.entries, last[second], side="right") - starts[second]
+        return starts, frequencies
 
     def match(self, word_hashes: Hashes) -> Matches:
         terms, query_counts = np.unique(ngram_hashes(word_hashes, self.size), return_counts=True)
@@ -118,3 +143,9 @@ def ranges(starts: Integers, lengths: Integers) -> NDArray[np.int64]:
 
 def _low_bits(text_count: int) -> np.uint64:
     return np.uint64((1 << text_count.bit_length()) - 1)
+
+
+def _cuts(entries: int, text_count: int) -> Hashes:
+    """Hashes that cut an index into parts of about equal size, and no term in two."""
+    parts = entries // mapped.ENTRIES_PER_PART + 1
+    return np.array([(part << 64) // parts for part in range(1, parts)], np.uint64) & ~_low_bits(text_count)

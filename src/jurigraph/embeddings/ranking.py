@@ -1,6 +1,6 @@
 """From scores to ranked lists. Texts are numbered in the order of their ids, so ties break by id."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
@@ -18,7 +18,7 @@ def rows_per_block(columns: int) -> int:
     return max(128, _BLOCK_CELLS // max(columns, 1))
 
 
-def best(scores: Floats, k: int, first_row: int = 0) -> pl.DataFrame:
+def best(scores: Floats, k: int = TOP, first_row: int = 0) -> pl.DataFrame:
     """`source, target, score, rank` for the `k` highest positive scores of each row."""
     floor = np.full(len(scores), 10.0**-_DECIMALS, np.float32)
     if scores.shape[1] > k:
@@ -38,13 +38,9 @@ def ranked(sources: NDArray[np.integer], targets: NDArray[np.integer], scores: F
     )
 
 
-def joined(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
+def joined(parts: Iterable[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(schema={**_SCHEMA, "rank": pl.Int64}), *parts])
 
 
 def with_ids(lists: pl.DataFrame, ids: pl.Series) -> pl.DataFrame:
     return lists.with_columns(source=ids.gather(lists["source"]), target=ids.gather(lists["target"]))
-
-
-def hide_self(scores: Floats, rows: slice) -> None:
-    scores[np.arange(len(scores)), np.arange(rows.start, rows.stop)] = 0

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 
+from jurigraph.embeddings.mapped import Array
 from jurigraph.embeddings.ranking import TOP, Floats
-from jurigraph.progress import blocks, in_parallel
+from jurigraph.progress import blocks
+from jurigraph.workers import in_parallel
 
 SHORTLIST = 300
 _LONG_LIST = 3000
@@ -17,7 +18,6 @@ _MOST_ITERATIONS = 10_000_000
 _BLUR, _SINKHORN_STEPS = np.float32(0.025), 20
 _ROUNDING = 1e-3  # the most by which single precision can raise a bound
 _SOLVED_AT_ONCE = 4
-Array = NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,8 @@ class Mover:
         return float(np.nan_to_num(give @ giving + take @ (costs - giving[:, None]).min(axis=0)))
 
     @cached_property
-    def _centres(self) -> Floats:
-        return self.bags.astype(np.float32) @ self.vectors  # type: ignore[no-any-return]
+    def _centres(self) -> Array:
+        return np.asarray(self.bags @ self.vectors)
 
     def _shortlist(self, bag: csr_array, usable: NDArray[np.intp], count: int) -> NDArray[np.intp]:
         # Each word must travel at least to its nearest word in the other text, which holds in both directions.

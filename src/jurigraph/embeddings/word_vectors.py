@@ -19,6 +19,7 @@ from jurigraph.progress import blocks, track
 
 DIMENSIONS = 128
 _WORDS_SEEN = 60_000_000  # sets the number of epochs: a small corpus needs more of them
+_LARGEST_CORPUS = 30_000_000  # words; of a larger one, every nth text is learned from
 _LONGEST_SENTENCE = 10_000  # gensim ignores what lies beyond
 
 
@@ -34,13 +35,15 @@ class WordVectors:
     def train(cls, tokens: Tokens) -> "WordVectors":
         from gensim.models import Word2Vec
 
+        step = len(tokens.ids) // _LARGEST_CORPUS + 1
+        sample = tokens.take(range(0, len(tokens), step)) if step > 1 else tokens
         # One worker, because several would make the result differ from run to run.
-        model = Word2Vec(vector_size=DIMENSIONS, window=10, min_count=5 if len(tokens.ids) > 1e6 else 1, workers=1)
-        counts = np.bincount(tokens.ids, minlength=len(tokens.words)).tolist()
-        model.build_vocab_from_freq(dict(zip(tokens.words, counts, strict=True)))
+        model = Word2Vec(vector_size=DIMENSIONS, window=10, min_count=5 if len(sample.ids) > 1e6 else 1, workers=1)
+        counts = np.bincount(sample.ids, minlength=len(sample.words)).tolist()
+        model.build_vocab_from_freq({word: count for word, count in zip(sample.words, counts, strict=True) if count})
         if len(model.wv) > 1:
-            epochs = int(np.clip(_WORDS_SEEN // len(tokens.ids) + 1, 3, 30))
-            model.train(_Sentences(tokens), total_words=len(tokens.ids), epochs=epochs)
+            epochs = int(np.clip(_WORDS_SEEN // len(sample.ids) + 1, 3, 30))
+            model.train(_Sentences(sample), total_words=len(sample.ids), epochs=epochs)
         return cls._for_corpus(model.wv, tokens)
 
     @classmethod
@@ -63,9 +66,10 @@ class WordVectors:
         # Where a file has several spellings, the lower-case one wins, and then the commonest.
         rows = {word.lower(): row for row, word in reversed(list(enumerate(loaded.index_to_key))) if word}
         known = [number for number, word in enumerate(tokens.words) if word in rows]
-        words = [tokens.words[number] for number in known]
+        words = tokens.words.gather(known).to_list()
         vectors = loaded.vectors[[loaded.key_to_index.get(word, rows[word]) for word in words]]
-        frequencies = np.bincount(word_counts(tokens).indices, minlength=len(tokens.words))[known]
+        texts_by_part = (np.bincount(word_counts(part).indices, minlength=len(tokens.words)) for part in tokens.parts())
+        frequencies = np.asarray(sum(texts_by_part))[known]
         return cls(pl.Series("word", words, pl.String), vectors, Cosine().rarity(frequencies, len(tokens)))
 
     @classmethod
@@ -79,17 +83,18 @@ class WordVectors:
 
     def counts(self, tokens: Tokens) -> csr_array:
         """Texts by the words that have a vector."""
-        theirs = pl.Series(tokens.words, dtype=pl.String)
-        known = np.flatnonzero(theirs.is_in(self.words.implode()).to_numpy())
+        known = np.flatnonzero(tokens.words.is_in(self.words.implode()).to_numpy())
         counts = word_counts(tokens)[:, known]
-        columns = self.words.search_sorted(theirs.gather(known)).to_numpy().astype(np.int32)[counts.indices]
+        columns = self.words.search_sorted(tokens.words.gather(known)).to_numpy().astype(np.int32)[counts.indices]
         return csr_array((counts.data, columns, counts.indptr), shape=(len(tokens), len(self.words)))
 
     def means(self, tokens: Tokens) -> Floats:
         """Each text's words, weighted as for `tfidf`, as one unit vector."""
-        weights = self.counts(tokens)
-        weights.data = Cosine().query_weights(weights.data, self.rarity[weights.indices])
-        return unit(weights @ unit(self.vectors))
+        directions, means = unit(self.vectors), []
+        for weights in map(self.counts, tokens.parts()):
+            weights.data = Cosine().query_weights(weights.data, self.rarity[weights.indices])
+            means.append(unit(weights @ directions))
+        return np.vstack(means)
 
 
 def trained_vectors(texts: Sequence[str]) -> Floats:

@@ -10,9 +10,12 @@ from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
 
+import polars as pl
+
+from jurigraph import memory
 from jurigraph.errors import JurigraphError
 from jurigraph.graph.engine import MAX_ROWS, Answer, Rows, path_steps, refusal, too_many_rows, too_slow
-from jurigraph.graph.schema import KEYS, RELATIONSHIPS, Graph, without_nulls
+from jurigraph.graph.schema import KEYS, RELATIONSHIPS, Edges, Graph, without_nulls
 from jurigraph.progress import track
 
 _ROWS_PER_BATCH = 100_000
@@ -43,7 +46,7 @@ def _arcadedb() -> Any:
     if not jpype.isJVMStarted():
         jpype.config.destroy_jvm = False  # it would wait for ever for the server thread that started it
         # Not the package's own start_jvm, whose vector module prints a warning at every start.
-        heap = f"-Xmx{os.environ.get('JURIGRAPH_GRAPH_MEMORY', '3g')}"
+        heap = f"-Xmx{os.environ.get('JURIGRAPH_GRAPH_MEMORY', f'{memory.budget() * 3 // 8 // memory.MB}m')}"
         classpath = f"{get_jar_path()}/*"
         jpype.startJVM(get_bundled_jre_lib_path(), heap, *_JVM_FLAGS, classpath=[classpath], interrupt=False)
     # Its default logger writes to the console and to ./log. Failures reach us as exceptions anyway.
@@ -56,14 +59,16 @@ def _arcadedb() -> Any:
 
 
 def load(graph: Graph, folder: Path) -> None:
+    import jpype
+
     arcadedb = _arcadedb()
     try:
         with arcadedb.create_database(str(folder / "db")) as database:
             _fill(database, graph)
-    except arcadedb.ArcadeDBError as error:
+    except (arcadedb.ArcadeDBError, jpype.JException) as error:
         raise JurigraphError(
             f"The graph could not be loaded: {error}. The last one still answers. Check the free disk space, or "
-            "raise JURIGRAPH_GRAPH_MEMORY, and build again."
+            "raise --memory, and build again."
         ) from error
 
 
@@ -74,20 +79,33 @@ def _fill(database: Any, graph: Graph) -> None:
     for name in RELATIONSHIPS:
         database.command("sql", f"CREATE EDGE TYPE `{name}`")
     with database.graph_batch(batch_size=500_000, light_edges=False, use_wal=False) as batch:
-        addresses = {
-            label: dict(zip(rows[KEYS[label]], batch.create_vertices(label, without_nulls(rows)), strict=True))
-            for label, rows in graph.nodes.items()
-        }
+        addresses = {label: _add_nodes(batch, label, rows) for label, rows in graph.nodes.items()}
         parts = [(edges, rows) for edges in graph.edges for rows in edges.rows.iter_slices(_ROWS_PER_BATCH)]
         for edges, rows in track(parts, "Loading"):
-            batch.new_edges(
-                [addresses[edges.source][key] for key in rows["source"].to_list()],
-                edges.type,
-                [addresses[edges.target][key] for key in rows["target"].to_list()],
-                without_nulls(rows.select(edges.properties)) if edges.properties else None,
-            )
+            _add_edges(batch, edges, rows, addresses)
     for label, key in KEYS.items():
         database.command("sql", f"CREATE INDEX ON `{label}` (`{key}`) UNIQUE")
+
+
+def _add_nodes(batch: Any, label: str, rows: pl.DataFrame) -> pl.DataFrame:
+    """Returns `key, address`."""
+    parts = rows.iter_slices(_ROWS_PER_BATCH)
+    addresses = [address for part in parts for address in batch.create_vertices(label, without_nulls(part))]
+    return rows.select(key=KEYS[label], address=pl.Series(addresses, dtype=pl.String))
+
+
+def _add_edges(batch: Any, edges: Edges, rows: pl.DataFrame, addresses: Mapping[str, pl.DataFrame]) -> None:
+    """Straight to the package's Java side, as JSON. Its `new_edges` spends most of a load on checking each value."""
+    import jpype
+
+    for end, label, name in (("source", edges.source, "_src"), ("target", edges.target, "_dst")):
+        known = addresses[label].select(pl.col("key").alias(end), pl.col("address").alias(name))
+        rows = rows.join(known, on=end, how="left", maintain_order="left").drop(end)
+    has_values = [pl.col(name).is_not_null().alias(f"has {name}") for name in rows.columns]
+    for _, alike in rows.group_by(has_values, maintain_order=True):
+        present = alike.select(name for name in rows.columns if not alike[name].has_nulls())
+        batcher = jpype.JClass("com.arcadedb.python.EdgeBatcher")
+        batcher.newEdgesJson(batch._java_graph_batch, edges.type, present.write_json())
 
 
 def open_embedded(folder: Path) -> "EmbeddedEngine":

@@ -1,8 +1,10 @@
 """One ingest: read every file, then change the tables in one step."""
 
+import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,25 +20,52 @@ from jurigraph.ingest.known_tables import read_known_tables
 from jurigraph.ingest.report import IngestReport
 from jurigraph.ingest.sheets import TABLE_SUFFIXES
 from jurigraph.ingest.treaties.records import Treaty
-from jurigraph.progress import track
+from jurigraph.progress import blocks, track
 from jurigraph.store import Store, fingerprint
+from jurigraph.workers import in_processes
 
 Row = dict[str, Any]
+Found = Decision | Treaty | InputError | None
+"""What a file holds; None for a table."""
+_WORTH_PROCESSES, _FILES_PER_BLOCK = 500, 50
 
 
 def ingest(store: Store, paths: Sequence[Path], kind: str | None = None) -> IngestReport:
-    batch = Batch(store)
     named = set(paths)
-    for path in track(list(_files(paths, batch.report)), "Reading"):
-        try:
-            batch.add_file(path, kind)
-        except InputError as error:
-            if isinstance(error, NotWantedError) and path not in named:
-                batch.report.note("files", f"left out: {error.reason}", 1, [path.name])
-            else:
-                batch.report.fail(error)
-    batch.commit()
+    with store.scratch() as scratch:
+        batch = Batch(store, scratch)
+        files = list(_files(paths, batch.report))
+        for path, found in zip(files, _documents(files, kind), strict=True):
+            try:
+                batch.add(found, path)
+            except InputError as error:
+                if isinstance(error, NotWantedError) and path not in named:
+                    batch.report.note("files", f"left out: {error.reason}", 1, [path.name])
+                else:
+                    batch.report.fail(error)
+        batch.commit()
     return batch.report
+
+
+def _documents(files: Sequence[Path], kind: str | None) -> Iterable[Found]:
+    if len(files) < _WORTH_PROCESSES:
+        return (_document(path, kind) for path in track(files, "Reading"))
+    parts = [files[part] for part in blocks(len(files), _FILES_PER_BLOCK)]
+    return chain.from_iterable(in_processes(partial(_read_block, kind), parts, "Reading"))
+
+
+def _read_block(kind: str | None, paths: Sequence[Path]) -> list[Found]:
+    found = [_document(path, kind) for path in paths]
+    for decision in (each for each in found if isinstance(each, Decision)):
+        _ = decision.language, decision.citations  # worked out here, in parallel, and sent along
+    return found
+
+
+def _document(path: Path, kind: str | None) -> Found:
+    try:
+        return None if path.suffix.lower() in TABLE_SUFFIXES else read_document(path, kind)
+    except InputError as error:
+        return error
 
 
 def _files(paths: Iterable[Path], report: IngestReport) -> Iterator[Path]:
@@ -57,11 +86,11 @@ def _files(paths: Iterable[Path], report: IngestReport) -> Iterator[Path]:
 
 
 class Batch:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, scratch: Path) -> None:
         self.report = IngestReport()
-        self._store = store
+        self._store, self._scratch = store, scratch
         self._rows: dict[str, list[Row]] = defaultdict(list)
-        self._frames: dict[str, list[pl.DataFrame]] = defaultdict(list)
+        self._frames: dict[str, list[pl.LazyFrame]] = defaultdict(list)
         self._origins: set[str] = set()
         self._stored = {
             document_id: (digest, path)
@@ -70,14 +99,17 @@ class Batch:
         }
         self._seen: dict[str, tuple[str, str]] = {}
 
-    def add_file(self, path: Path, kind: str | None = None) -> None:
-        if path.suffix.lower() not in TABLE_SUFFIXES:
-            document = read_document(path, kind)
-            if isinstance(document, Treaty):
-                self.add_treaty(document, path)
-            else:
-                self.add_decision(document, path)
-            return
+    def add(self, found: Found, path: Path) -> None:
+        if isinstance(found, InputError):
+            raise found
+        if isinstance(found, Treaty):
+            self._add_treaty(found, path)
+        elif found:
+            self.add_decision(found, path)
+        else:
+            self._add_table_file(path)
+
+    def _add_table_file(self, path: Path) -> None:
         with reading(path):
             found = read_known_tables(path, self.report)
         for case_id, text in found.pop("texts", pl.DataFrame()).rows():
@@ -90,7 +122,7 @@ class Batch:
         if origin not in self._origins:
             self._origins.add(origin)
             for name, frame in frames.items():
-                self._frames[name].append(tables.conform(frame.with_columns(origin=pl.lit(origin)), name))
+                self._frames[name].append(tables.conform(frame.with_columns(origin=pl.lit(origin)), name).lazy())
 
     def add_decision(self, decision: Decision, path: Path) -> None:
         details = {"ecli": decision.ecli, "name": decision.name, "date": decision.date}
@@ -126,7 +158,7 @@ class Batch:
         if decision.has_lost_numbers:
             self.report.note("decisions", "with damaged numbers: kept, but no citations read from them")
 
-    def add_treaty(self, treaty: Treaty, path: Path) -> None:
+    def _add_treaty(self, treaty: Treaty, path: Path) -> None:
         digest = fingerprint(repr(treaty))
         if self._admit("treaties", treaty.id, digest, path):
             add = partial(self._add_row, treaty.id)
@@ -140,6 +172,15 @@ class Batch:
         origin = f"{tables.DOCUMENT_ORIGIN}{document_id}"
         self._origins.add(origin)
         self._rows[table].append({**row, "origin": origin})
+        if len(self._rows[table]) >= tables.DECISIONS_AT_ONCE:
+            self._set_aside(table)
+
+    def _set_aside(self, table: str) -> None:
+        """Rows become a frame, which is far smaller; and texts a file."""
+        frame = pl.DataFrame(self._rows.pop(table), schema=tables.SCHEMAS[table])
+        if table == "decisions":
+            tables.write_by_id(path := self._scratch / f"{uuid.uuid4().hex}.parquet", [frame])
+        self._frames[table].append(pl.scan_parquet(path, glob=False) if table == "decisions" else frame.lazy())
 
     def _admit(self, kind: str, document_id: str, digest: str, path: Path) -> bool:
         """Whether a document is new or changed. Refuses one that would overwrite a different document."""
@@ -163,9 +204,8 @@ class Batch:
         return bool(old_digest != digest)
 
     def commit(self) -> None:
-        for name, rows in self._rows.items():
-            self._frames[name].append(pl.DataFrame(rows, schema=tables.SCHEMAS[name]))
-        self._rows.clear()
+        for table in list(self._rows):
+            self._set_aside(table)
         tables.replace_origins(self._store, self._origins, self._frames)
         self._frames.clear()
         self._origins.clear()

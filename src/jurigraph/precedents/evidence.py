@@ -8,9 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from jurigraph.embeddings.lexical import Cosine, LexicalIndex
+from jurigraph.embeddings.mapped import Array
 from jurigraph.embeddings.postings import Hashes, Postings, ngram_hashes, ranges
 from jurigraph.embeddings.tokens import Tokens
-from jurigraph.precedents.history import YEAR, Array, History, View
+from jurigraph.precedents.history import YEAR, History, View, spread
 from jurigraph.precedents.phrases import Features, Phrases, Sites
 from jurigraph.precedents.terms import CHANNELS, SITES, Spelled, Uses, Words
 
@@ -35,11 +36,12 @@ class EvidenceIndex:
         self._indexes = indexes
         self._lengths = {name: np.sqrt(np.maximum(index.sizes, 1)) for name, index in indexes.items()}
 
-    @classmethod
-    def build(cls, texts: Spelled, sites: Tokens) -> "EvidenceIndex":
-        postings = ((name, Postings.build(texts.spelled[name], c.size, c.ordered)) for name, c in CHANNELS.items())
-        indexes = {name: LexicalIndex.build(each, _FORMULA) for name, each in postings}
-        return cls({**indexes, "sites": LexicalIndex.build(Postings.build(sites, SITES.size), _FORMULA)})
+    @staticmethod
+    def write(folder: Path, texts: Spelled, sites: Tokens) -> None:
+        for name, channel in CHANNELS.items():
+            postings = Postings.write(folder, texts.tokens, channel.size, channel.ordered, texts.hashes[name])
+            LexicalIndex.write(folder, postings, _FORMULA)
+        LexicalIndex.write(folder, Postings.write(folder, sites, SITES.size), _FORMULA)
 
     @classmethod
     def load(cls, folder: Path) -> "EvidenceIndex":
@@ -49,10 +51,6 @@ class EvidenceIndex:
                 for name, channel in {**CHANNELS, "sites": SITES}.items()
             }
         )
-
-    def save(self, folder: Path) -> None:
-        for index in self._indexes.values():
-            index.save(folder)
 
     def evidence(self, words: Words, history: History, view: View) -> Evidence:
         """Reads nothing of the network but citations from one visible decision to another."""
@@ -69,7 +67,7 @@ class EvidenceIndex:
         first = 2 * _relative(np.sqrt(phrases.overlap)) + 0.5 * across + 0.5 * _relative(similarity)
         first += 0.7 * _relative(np.sqrt(features["neighbours recent"] * view.visible))
         first += _relative(np.sqrt(phrases.support))
-        sites = Sites(self._uses(words["phrases"], "sites", view.visible[history.site_owners]), history, view, fresh)
+        sites = Sites(self._uses(words["phrases"], "sites", view.visible, history.site_owners), history, view, fresh)
         first += 1.5 * _relative(sites.support**0.35)
         features |= _network(first * view.visible, history, view)
         first = (first + 0.4 * _relative(np.sqrt(features["network co-cited"]))) * view.visible
@@ -95,30 +93,34 @@ class EvidenceIndex:
         }
         return Evidence(chosen, np.column_stack(list(columns.values())).astype(np.float32), list(columns), similarity)
 
-    def _uses(self, words: Hashes, name: str, visible: Array) -> Uses:
-        channel, postings, count = CHANNELS.get(name, SITES), self._indexes[name].postings, len(visible)
+    def _uses(self, words: Hashes, name: str, visible: Array, owners: Array | None = None) -> Uses:
+        """`owners` gives the decision of each site."""
+        channel, postings = CHANNELS.get(name, SITES), self._indexes[name].postings
         terms, places, repeats = np.unique(
             ngram_hashes(words, channel.size, channel.ordered), return_inverse=True, return_counts=True
         )
         starts, frequencies = postings.locate(terms)
-        rarity = _FORMULA.rarity(frequencies, count)
+        rarity = _FORMULA.rarity(frequencies, postings.text_count)
         own = _FORMULA.query_weights(repeats, rarity)
         frequencies = frequencies * (frequencies <= channel.most_users)
         positions = ranges(starts, frequencies)
-        texts = postings.texts(positions)
-        is_visible = visible[texts]
+        texts: Array = postings.texts(positions)
+        is_visible = visible[texts if owners is None else owners[texts]]
         texts, rows = texts[is_visible], np.repeat(np.arange(len(terms)), frequencies)[is_visible]
+        columns, texts = (slice(None), texts) if owners is None else np.unique(texts, return_inverse=True)
+        lengths = self._lengths[name][columns]
+        count = len(lengths)
         dots = np.bincount(
             texts, own[rows] * _FORMULA.query_weights(postings.counts[positions[is_visible]], rarity[rows]), count
         )
-        cosine = (dots / self._lengths[name] / max(float(np.linalg.norm(own)), 1)).astype(np.float32)
+        cosine = (dots / lengths / max(float(np.linalg.norm(own)), 1)).astype(np.float32)
         ends = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=len(terms)))]).astype(np.int32)
         matrix = csr_array((np.ones(len(texts), np.float32), texts, ends), shape=(len(terms), count))
         edges = np.append(np.arange(0, len(places), _PASSAGE_WORDS), len(places)).astype(np.int32)
         passages = csr_array(
             (np.ones(len(places), np.float32), places.astype(np.int32), edges), shape=(len(edges) - 1, len(terms))
         )
-        return Uses(matrix, passages, cosine)
+        return Uses(matrix, passages, cosine, columns)
 
 
 def _neighbours(uses: Mapping[str, Uses], similarity: Array, across: Array, fresh: Array, history: History) -> Features:
@@ -134,7 +136,7 @@ def _neighbours(uses: Mapping[str, Uses], similarity: Array, across: Array, fres
         "neighbours many": near,
     }
     votes["neighbours in the main language"] = across**2 * _among_top(across, 30) * np.sqrt(fresh)
-    return {name: history.cited_by @ weights.astype(np.float32) for name, weights in votes.items()}
+    return {name: spread(weights, history.cites) for name, weights in votes.items()}
 
 
 def _network(first: Array, history: History, view: View) -> Features:
@@ -142,14 +144,14 @@ def _network(first: Array, history: History, view: View) -> Features:
     best = (_relative(first) ** 2 * _among_top(first, 15)).astype(np.float32)
     visible = view.visible.astype(np.float32)
     citers, lengths = history.cited_by @ visible, history.cites @ visible
-    cites_best = (history.cites @ best) * visible
-    together = (history.cites @ (best / np.sqrt(citers + 1))) * visible / np.sqrt(lengths + 1)
-    cited_by_best = (history.cited_by @ best) * visible
+    cites_best = spread(best, history.cited_by) * visible
+    together = spread(best / np.sqrt(citers + 1), history.cited_by) * visible / np.sqrt(lengths + 1)
+    cited_by_best = spread(best, history.cites) * visible
     return {
         "network cites best": cites_best,
         "network cited by best": cited_by_best,
-        "network co-cited": (history.cited_by @ together**2) * visible / np.sqrt(citers + 1),
-        "network coupled": (history.cites @ cited_by_best) / np.sqrt(lengths + 1),
+        "network co-cited": spread(together**2, history.cites) * visible / np.sqrt(citers + 1),
+        "network coupled": spread(cited_by_best, history.cited_by) / np.sqrt(lengths + 1),
     }
 
 
@@ -159,8 +161,9 @@ def _relative(values: Array) -> Array:
 
 def _top(values: Array, count: int) -> Array:
     """The positions of the highest positive values, in order of position."""
-    floor = np.partition(values, -count)[-count] if len(values) > count else 0
-    return np.flatnonzero((values >= floor) & (values > 0))[: 2 * count]
+    positive = np.flatnonzero(values > 0)
+    floor = np.partition(values[positive], -count)[-count] if len(positive) > count else 0
+    return positive[values[positive] >= floor][: 2 * count]
 
 
 def _among_top(values: Array, count: int) -> Array:

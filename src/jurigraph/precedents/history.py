@@ -3,17 +3,20 @@
 import datetime
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from jurigraph.embeddings import mapped
+from jurigraph.embeddings.mapped import Array
+from jurigraph.embeddings.postings import ranges
 from jurigraph.precedents.sites import leading_number
 
-Array = NDArray[Any]
 YEAR = 365.25
+_MATRICES = ("cites", "site_targets")
 
 
 def day_number(date: datetime.date | None) -> float:
@@ -63,6 +66,18 @@ class History:
             _ones(at_sites["site"], at_sites["target"], (sites.height, len(ids))),
         )
 
+    @classmethod
+    def load(cls, folder: Path) -> "History":
+        arrays: dict[str, Any] = dict(np.load(folder / "history.npz"))
+        return cls(**arrays, **{name: mapped.read_matrix(folder / name) for name in _MATRICES})
+
+    def save(self, folder: Path) -> None:
+        np.savez(
+            folder / "history.npz", days=self.days, is_main_language=self.is_main_language, site_owners=self.site_owners
+        )
+        for name in _MATRICES:
+            mapped.write_matrix(folder / name, len(self.days), [getattr(self, name)])
+
     @cached_property
     def cited_by(self) -> csr_array:
         return self.cites.T.tocsr()
@@ -88,6 +103,15 @@ class History:
 
     def view_of(self, decision: int) -> View:
         return self.before(self.days[decision], decision)
+
+
+def spread(weights: Array, links: csr_array) -> Array:
+    """`weights @ links`, in a time that goes by the few weights that are not zero."""
+    rows = np.flatnonzero(weights != 0)
+    lengths = links.indptr[rows + 1] - links.indptr[rows]
+    places = ranges(links.indptr[rows], lengths)
+    totals = np.bincount(links.indices[places], np.repeat(weights[rows], lengths) * links.data[places], links.shape[1])
+    return totals.astype(np.float32)
 
 
 def _ones(rows: pl.Series, columns: pl.Series, shape: tuple[int, int]) -> csr_array:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.sparse import csr_array
 
-from jurigraph.precedents.history import Array, History, View
+from jurigraph.embeddings.mapped import Array
+from jurigraph.precedents.history import History, View, spread
 from jurigraph.precedents.terms import Uses
 
 Features = dict[str, Array]
@@ -29,7 +30,7 @@ class Phrases:
         has, citing, share = (matrix[:, chosen] for matrix in (uses.matrix, self._citing, self._share))
         recent = uses.matrix.copy()
         recent.data = self._fresh[recent.indices]
-        recent_citing = _scaled(recent @ self._history.cites[:, chosen], 1 / (recent.sum(axis=1) + 0.5))
+        recent_citing = _scaled(recent @ self._history.cited_by[chosen].T, 1 / (recent.sum(axis=1) + 0.5))
         features = {"phrases support": self.support[chosen], "phrases best share": _column_max(share)}
         sources = {
             "text passage": _scaled(has, 1 / (users + 1)),
@@ -48,7 +49,7 @@ class Phrases:
             holders = uses.matrix.indices[(days == edge[rows]) & (users[rows] >= 2)]
             held = np.bincount(holders, minlength=len(self._fresh)).astype(np.float32)
             features[f"phrases {name}"] = held[chosen]
-            features[f"phrases cited by {name}"] = (self._history.cited_by @ held)[chosen]
+            features[f"phrases cited by {name}"] = spread(held, self._history.cites)[chosen]
         return features
 
 
@@ -56,8 +57,8 @@ class Sites:
     """What earlier decisions cited at the very places that read like the query."""
 
     def __init__(self, uses: Uses, history: History, view: View, fresh: Array) -> None:
-        self._uses, self._targets = uses, history.site_targets
-        self._fresh = fresh[history.site_owners]
+        self._uses, self._targets = uses, history.site_targets[uses.columns]
+        self._fresh = fresh[history.site_owners[uses.columns]]
         self._users = np.diff(uses.matrix.indptr).astype(np.float32)
         self._share = _scaled(uses.matrix @ self._targets, 1 / (self._users + 1))
         self._share.data *= view.visible[self._share.indices]

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from jurigraph.embeddings.mapped import Array
 from jurigraph.precedents.evidence import GROUPS, Evidence
-from jurigraph.precedents.history import Array
 
 FEWEST_CITATIONS = 200
 MOST_QUERIES = 4000

@@ -2,8 +2,7 @@
 
 import datetime
 import re
-from bisect import bisect_right
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
@@ -16,10 +15,11 @@ from jurigraph.precedents.evidence import EvidenceIndex
 from jurigraph.precedents.history import History, day_number
 from jurigraph.precedents.ranker import FEWEST_CITATIONS, Ranker
 from jurigraph.precedents.terms import Spelled
+from jurigraph.precedents.training import ranker_path
 from jurigraph.progress import log
 from jurigraph.references import find_references, has_lost_numbers, masked
 from jurigraph.similar import described
-from jurigraph.snapshot import PRECEDENT, Snapshot, read_frame, read_ids
+from jurigraph.snapshot import PRECEDENT, Snapshot, read_ids
 
 _CITERS_SHOWN = 3
 _SIMILAR = 50
@@ -31,9 +31,9 @@ class Recommender:
         self._ids = snapshot.opened(PRECEDENT, read_ids)
         folder = snapshot.store.folder(PRECEDENT)
         self._index = EvidenceIndex.load(folder)
-        self._history = History.of(snapshot.law.cases, snapshot.law.citations, self._ids, read_frame(folder, "sites"))
-        self._eras = snapshot.store.artifacts[PRECEDENT].info["eras"]
-        self._ranker = cache(lambda era: Ranker.load(folder / f"ranker-{era}.txt"))
+        self._history = History.load(folder)
+        self._ranker_path = partial(ranker_path, folder, snapshot.store.artifacts[PRECEDENT].info["eras"])
+        self._ranker = cache(Ranker.load)
 
     def recommend(self, query: QueryText, before: datetime.date | None, k: int) -> pl.DataFrame:
         self._snapshot.warn_if_stale(PRECEDENT)
@@ -49,10 +49,10 @@ class Recommender:
         if not len(tokens.ids):
             raise JurigraphError(f"{query.label} has no words to go by. Give at least a sentence of its reasoning.")
         view = history.before(day, own)
-        evidence = self._index.evidence(Spelled(tokens).words(0), history, view)
+        evidence = self._index.evidence(Spelled.of(tokens).words(0), history, view)
         # A ranker that learned from later decisions would know this one's citations.
         learned_until = day if own is None else np.fmin(day, history.days[own])
-        ranker = self._ranker(len(self._eras) if np.isnan(learned_until) else bisect_right(self._eras, learned_until))
+        ranker = self._ranker(self._ranker_path(learned_until))
         if ranker.booster is None:
             log.warning(
                 "Ranked by text alone: there are fewer than %d earlier citations to learn from.", FEWEST_CITATIONS

@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from jurigraph.progress import blocks, in_parallel
+from jurigraph.progress import blocks
 from jurigraph.references import ANY_REFERENCE
+from jurigraph.workers import in_parallel
 
 _LEAD_UP = 520  # characters
 _SHORTEST_LEAD_UP = 60
@@ -37,7 +38,7 @@ def find_sites(texts: pl.LazyFrame, count: int) -> pl.DataFrame:
             .filter(pl.col("numbers").list.len() > 0)
         )
 
-    return pl.concat(in_parallel(block, blocks(count, 512), "Finding citation sites"))
+    return pl.concat(in_parallel(block, blocks(count, 512) or [slice(0, 0)], "Finding citation sites"))
 
 
 def leading_number() -> pl.Expr:

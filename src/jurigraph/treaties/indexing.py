@@ -7,16 +7,17 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from jurigraph.embeddings import dense, ranking
+from jurigraph.embeddings import dense, ranking, sparse
 from jurigraph.embeddings.corpus import write_vocabulary
 from jurigraph.embeddings.lexical import LEXICAL, LexicalIndex
 from jurigraph.embeddings.postings import Postings
 from jurigraph.embeddings.ranking import Floats
-from jurigraph.embeddings.tokens import tokenise
+from jurigraph.embeddings.tokens import Tokens, tokenise
 from jurigraph.ingest.treaties.records import Treaty
 from jurigraph.options import TREATY_METHODS
 from jurigraph.progress import track
 from jurigraph.snapshot import read_frame
+from jurigraph.store import new_folder
 from jurigraph.treaties.categories import Categoriser, is_article
 from jurigraph.treaties.formalities import states_a_rule
 from jurigraph.treaties.judge import IRRELEVANT, VERDICTS, Judge
@@ -78,23 +79,24 @@ def _sentence_id(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def write_similarity(folder: Path, structure: Path) -> None:
+def write_similarity(folder: Path, scratch: Path, structure: Path) -> None:
     texts = read_frame(structure, "sentences").group_by(id="article").agg(pl.col("text").str.join(" "))
     articles = read_frame(structure, "articles").join(texts, on="id", maintain_order="left")
     treaties = articles.group_by(id="treaty").agg(pl.col("text").str.join("\n")).sort("id")
     treaties.select("id").write_parquet(folder / "ids.parquet")
     tokens = tokenise(treaties.lazy())
     for method in TREATY_METHODS:
-        size, formula = LEXICAL[method]
-        index = LexicalIndex.build(Postings.build(tokens, size), formula)
-        index.save(folder)
-        ranking.with_ids(index.neighbours(), treaties["id"]).write_parquet(folder / f"treaties-{method}.parquet")
-        if size == 1:
-            write_vocabulary(folder, tokens, index.postings)
+        _lists(folder, scratch, tokens, method, treaties["id"]).write_parquet(folder / f"treaties-{method}.parquet")
+    write_vocabulary(folder, tokens, Postings.load(folder, 1, len(tokens)))
     articles = articles.filter("is_article").sort("id")
-    size, formula = LEXICAL["tfidf"]
-    lists = LexicalIndex.build(Postings.build(tokenise(articles.lazy()), size), formula).neighbours()
-    ranking.with_ids(lists, articles["id"]).write_parquet(folder / "articles-tfidf.parquet")
+    lists = _lists(scratch, scratch, tokenise(articles.lazy()), "tfidf", articles["id"])
+    lists.write_parquet(folder / "articles-tfidf.parquet")
+
+
+def _lists(folder: Path, scratch: Path, tokens: Tokens, method: str, ids: pl.Series) -> pl.DataFrame:
+    size, formula = LEXICAL[method]
+    index = LexicalIndex.write(folder, Postings.write(folder, tokens, size), formula)
+    return ranking.with_ids(sparse.neighbours(index, new_folder(scratch, method)), ids)
 
 
 def _rules(structure: Path) -> pl.DataFrame:
@@ -117,18 +119,24 @@ def write_vectors(folder: Path, structure: Path, encode: Callable[[Sequence[str]
     pl.concat(parts).sort("id").write_parquet(folder / "vectors.parquet", compression="uncompressed")
 
 
-def write_differences(folder: Path, structure: Path, vectors: Path, judge: Judge, cache: Path | None) -> None:
-    """Judge each sentence against its nearest others in each of its categories. `cache` is by the same judge."""
+def counterparts(scratch: Path, structure: Path, vectors: Path) -> pl.DataFrame:
+    """`source, target, score`: each sentence with its nearest others in each of its categories, once per pair."""
     rules, known = _rules(structure), read_frame(vectors, "vectors")
     near = [pl.DataFrame(schema={"source": pl.String, "target": pl.String, "score": pl.Float64})]
     for group in track(rules.partition_by("category"), "Finding counterparts"):
         rows = known["vector"].gather(known["id"].search_sorted(group["id"])).to_numpy()
-        found = ranking.with_ids(dense.neighbours(np.asarray(rows), NEIGHBOURS), group["id"])
+        found = ranking.with_ids(
+            dense.neighbours(np.asarray(rows), new_folder(scratch, "search"), NEIGHBOURS), group["id"]
+        )
         near.append(found.select(source=pl.min_horizontal(_PAIR), target=pl.max_horizontal(_PAIR), score="score"))
-    pairs = pl.concat(near).group_by(_PAIR).agg(pl.max("score")).sort(_PAIR)
+    return pl.concat(near).group_by(_PAIR).agg(pl.max("score")).sort(_PAIR)
+
+
+def write_differences(folder: Path, structure: Path, pairs: pl.DataFrame, judge: Judge, cache: Path | None) -> None:
+    """`cache` is an earlier folder by the same judge."""
     parts = [pairs.join(read_frame(cache, "differences").drop("score"), on=_PAIR)] if cache else []
     new = pairs.join(parts[0], on=_PAIR, how="anti", maintain_order="left") if parts else pairs
-    texts = dict(rules.select("id", "text").rows())
+    texts = dict(_rules(structure).select("id", "text").rows())
     verdicts = judge.judge([(texts[a], texts[b]) for a, b in new.select(_PAIR).rows()])
     parts.append(new.hstack(pl.DataFrame(verdicts, VERDICTS, orient="row")))
     judged = pl.concat(parts).sort(_PAIR)

@@ -29,8 +29,8 @@ _SHORTEST_DECISION = 300
 
 
 class Cellar:
-    def __init__(self, store: Store, base: str, pause: float) -> None:
-        self._store, self._base = store, base.rstrip("/")
+    def __init__(self, store: Store, scratch: Path, base: str, pause: float) -> None:
+        self._store, self._scratch, self._base = store, scratch, base.rstrip("/")
         self._client = Client(pause)
         self._catalogue = Catalogue(self._client, self._base)
         self._failures = 0
@@ -51,7 +51,7 @@ class Cellar:
         statuses = dict.fromkeys(ids, ("already stored", ""))
         new = [number for number in statuses if number not in with_text or ORIGIN + number not in origins]
         log.info("%d decisions, of which %d are new", len(statuses), len(new))
-        batch = Batch(self._store)
+        batch = Batch(self._store, self._scratch)
         for part in track(blocks(len(new), _PER_BATCH), "Fetching"):
             details = self._catalogue.details(new[part])
             try:

@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, hstack
 
-from jurigraph.progress import in_parallel, track
+from jurigraph.progress import track
 from jurigraph.treaties.concepts import Concepts
 from jurigraph.treaties.differences import Differences, differences
 from jurigraph.treaties.judge import KINDS, LABELS, LINEAR_STAGES, RELEVANT, Judge, linear_stage
 from jurigraph.treaties.markers import SIGNALS, settled
 from jurigraph.treaties.network import Array, Network
+from jurigraph.workers import in_parallel
 
 _FOLDS = 5
 _TREATY_FOLDS = 8

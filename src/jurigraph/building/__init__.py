@@ -1,0 +1,1 @@
+"""`build`: compute what is out of date, then load the graph."""

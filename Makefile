@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install
+.PHONY: demo test lint install check-wheel
 
 demo: install
 	$(BIN)/jurigraph demo
@@ -16,6 +16,9 @@ lint: .venv/dev-installed
 	$(BIN)/lint-imports
 
 install: .venv/installed
+
+check-wheel:
+	$(PYTHON) .ci/check_install.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

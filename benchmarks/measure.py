@@ -33,7 +33,7 @@ def measure(*command: object, may_fail: bool = False, show: bool = False) -> tup
     finished = threading.Event()
 
     def sample() -> None:
-        while not finished.wait(0.1):
+        while not finished.wait(0.2):
             step = messages[-1].strip()
             peaks[step] = max(peaks.get(step, 0), held(process))
 

@@ -48,3 +48,14 @@ def test_an_empty_workspace_is_explained_and_not_created(tmp_path):
 def test_help_imports_no_heavy_library():
     code = "import sys, jurigraph.cli; print(sorted({'polars', 'numpy', 'jpype'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_a_case_is_looked_up_without_the_graph(demo):
+    code = "import sys; from jurigraph.cli import main; main(standalone_mode=False); assert 'jpype' not in sys.modules"
+    for command in ("case", "similar", "recommend", "search"):
+        arguments = [sys.executable, "-c", code, "-w", demo.path, command, "fictional-2019-2"]
+        assert "fictional-20" in subprocess.check_output(arguments, text=True)
+    links = cli_json("-w", demo.path, "case", "fictional-2019-2")
+    linked = demo.query("neighbourhood", case="fictional-2019-2")
+    for link, column in (("cites", "cited"), ("cited by", "citing")):
+        assert {row["id"] for row in links if row["link"] == link} == set(linked.filter(column)["id"]) != set()

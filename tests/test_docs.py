@@ -3,9 +3,12 @@ import shlex
 from pathlib import Path
 
 import click
+from conftest import cli
+from rendering import treaty_lines, write_docx, write_pdf
 
 import jurigraph
 from jurigraph.cli import main
+from jurigraph.sample import SAMPLE
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text() for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
@@ -18,20 +21,48 @@ def test_every_command_and_query_is_documented():
     assert all(f"`{name}`" in PAGES[ROOT / "docs/graph.md"] for name in jurigraph.named_queries()["name"])
 
 
+def command_lines(text):
+    lines = re.findall(r"^jurigraph (.*?)(?= > |$)", text.replace("\\\n", ""), re.M)
+    return [shlex.split(line, comments=True) for line in lines if line.split()[0] in ("-w", *main.commands)]
+
+
 def test_every_command_line_in_the_docs_parses():
-    lines = [
-        line
-        for text in PAGES.values()
-        for line in re.findall(r"^jurigraph .*?(?= > |$)", text.replace("\\\n", ""), re.M)
-    ]
-    lines = [line for line in lines if re.match(rf"jurigraph (?:-w|{'|'.join(main.commands)})", line)]
+    lines = command_lines("\n".join(PAGES.values()))
     assert len(lines) > 20
     for line in lines:
-        command, arguments = main, re.sub(r"-w \S+", "", line).partition(" ")[2]
-        arguments = shlex.split(arguments, comments=True)
+        command, arguments = main, line[2:] if line[0] == "-w" else line
         while isinstance(command, click.Group):
             command = command.commands[arguments.pop(0)]
         command.make_context(command.name, arguments)
+
+
+def test_the_command_lines_in_the_docs_run(demo_copy, data, monkeypatch, tmp_path, write):
+    """On the demo, with its files for theirs. Those that need a server or minutes of training have their own tests."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("JURIGRAPH_WORKSPACE", str(demo_copy.path))
+    model, signed = (list(treaty_lines(path)) for path in sorted((SAMPLE / "treaties").iterdir())[:2])
+    sample = write("sample.csv", "id\nfictional-2019-2\nfictional-2017-1\n")
+    stand_ins = {
+        "model.docx": write_docx(tmp_path / "model.docx", model),
+        "signed.pdf": write_pdf(tmp_path / "signed.pdf", signed),
+        "agreement.pdf": data / "treaties/files/AANZFTA.pdf",
+        "draft.docx": write_docx(tmp_path / "draft.docx", [(SAMPLE / "draft.txt").read_text()]),
+        "texts": SAMPLE / "decisions",
+        **{name: SAMPLE / name for name in ("cases.csv", "citations.csv", "subjects.csv")},
+        "all_cases_citations.csv": SAMPLE / "citations.csv",
+        "sample.csv": sample,
+        "sampled_cases.csv": sample,
+        "62012CJ0131": "fictional-2019-2",
+        "country=DEU": "country=XAL",
+    }
+    ran = 0
+    for line in command_lines("\n".join(PAGES.values())):
+        arguments = line[2:] if line[0] == "-w" else line
+        if not {"fetch", "serve", "train", "my-model", "--scheduler"} & set(arguments):
+            result = cli(*(stand_ins.get(argument.rpartition("/")[2], argument) for argument in arguments))
+            assert result.exit_code == 0, (line, result.output)
+            ran += 1
+    assert ran > 25
 
 
 def test_the_python_example_runs(demo_copy, monkeypatch, tmp_path):

@@ -115,3 +115,16 @@ def test_a_wrong_password_is_explained(demo, server, monkeypatch):
     monkeypatch.setenv("NEO4J_PASSWORD", "wrong-password")
     with pytest.raises(JurigraphError, match="NEO4J_PASSWORD"):
         Workspace(demo.path, server.uri).query(COUNT)
+
+
+def test_a_property_that_is_no_longer_set_leaves_neo4j(on_neo4j, server, write, monkeypatch):
+    recalls = "MATCH ()-[s:SIMILAR_TO {method: 'tfidf'}]->(:Case) RETURN count(s.recall) AS n"
+    with monkeypatch.context() as patch:
+        patch.setattr("jurigraph.embeddings.approximation.LARGEST_EXACT", 10)
+        on_neo4j.ingest(write("new.txt", "Cider is admitted to the market."))
+        on_neo4j.build("tfidf")
+    assert on_neo4j.query(recalls).item() > 0
+    on_neo4j.remove("new")
+    on_neo4j.build("tfidf")
+    assert on_neo4j.query(recalls).item() == 0
+    assert server.run("MATCH ()-[r:RETIRED]->() RETURN r") == []

@@ -61,6 +61,8 @@ def test_the_graph_records_an_approximate_search_and_precedent_lists_wait_to_be_
     assert workspace.query(recalls).filter(pl.col("recall") >= 0.95).height == workspace.query(recalls).height == 5
     assert demo.query(recalls)["recall"].is_null().all()
     assert workspace.recommend("fictional-2019-2").equals(demo.recommend("fictional-2019-2"))
+    with pytest.raises(JurigraphError, match="no precedent lists yet"):
+        workspace.query("overlap", method="precedent")
     workspace.build("precedent")
     assert workspace.query("overlap", method="precedent").equals(demo.query("overlap", method="precedent"))
 

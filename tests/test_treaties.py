@@ -227,9 +227,10 @@ def test_sentence_vectors_are_cached_by_content(data, tmp_path, monkeypatch):
 
 
 def test_labels_point_into_training_treaties_only(data):
-    pairs = labelled_pairs(data / "treaties/edit")
+    pairs = jurigraph.shipped_labels(data / "treaties/edit")
     given = pl.read_csv(data / "treaties/legal-pairs.csv")
-    assert (pairs["a"][: given.height] == given["a"]).mean() > 0.99
+    part = cli_json("train", "shipped", data / "treaties/edit", "--part", "legal-pairs")
+    assert (pl.DataFrame(part, infer_schema_length=None)["a"] == given["a"]).mean() > 0.99
     assert not any(map(is_test_treaty, {*pairs["treaty_a"], *pairs["treaty_b"]}))
     assert "a" not in pl.read_csv(LABELS).columns
     assert sum(path.stat().st_size for path in MODELS.iterdir()) < 25e6

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from jurigraph.treaties.report import pieces as pieces
     from jurigraph.treaties.training.default import evaluate_categories as evaluate_categories
     from jurigraph.treaties.training.default import evaluate_judge as evaluate_judge
+    from jurigraph.treaties.training.default import shipped_labels as shipped_labels
     from jurigraph.treaties.training.default import train_default as train_default
     from jurigraph.workspace import Workspace as Workspace
     from jurigraph.workspace import named_queries as named_queries
@@ -36,7 +37,7 @@ _EXPORTS = {
     "standalone": "compare inspect judge outline",
     "treaties.comparison": "Comparison",
     "treaties.report": "pieces",
-    "treaties.training.default": "evaluate_categories evaluate_judge train_default",
+    "treaties.training.default": "evaluate_categories evaluate_judge shipped_labels train_default",
     "workspace": "Workspace named_queries",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

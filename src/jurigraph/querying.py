@@ -13,7 +13,7 @@ from jurigraph.graph.engine import Engine, Rows, check_query
 from jurigraph.ingest.known_tables import read_sample
 from jurigraph.progress import log
 from jurigraph.queries import Lookups, Query, as_list
-from jurigraph.snapshot import GRAPH, STRUCTURE, Snapshot, read_frame
+from jurigraph.snapshot import GRAPH, PRECEDENT, STRUCTURE, Snapshot, read_frame
 from jurigraph.treaties.stored import find_treaty
 
 
@@ -45,12 +45,18 @@ def lookups(snapshot: Snapshot) -> Lookups:
             value = read_sample(Path(value))["id"]
         return [found["case"](reference) for reference in as_list(value)]
 
+    def method(value: Any) -> str:
+        name = snapshot.find_method(str(value))
+        if name == PRECEDENT and not snapshot.store.artifacts[name].info.get("lists_all", True):
+            raise JurigraphError(f"The graph has no {name} lists yet. Run `jurigraph build --method {name}`.")
+        return name
+
     law = snapshot.law
     found: Lookups = {
         "cases": cases,
         "case": lambda value: law.find(str(value)),
         "subject": lambda value: law.find_subject(str(value)),
-        "method": lambda value: snapshot.find_method(str(value)),
+        "method": method,
         "treaty": lambda value: find_treaty(snapshot.store, str(value)),
         "country": lambda value: find_name(
             "country", str(value), tables.read(snapshot.store, "treaties")["parties"].explode()

@@ -30,6 +30,15 @@ def default(**options: Any) -> "pl.DataFrame":
     return jurigraph.train_default(**options)
 
 
+@train.command()
+@click.argument("edit")
+@click.option("--part", type=click.Choice(["legal-pairs", "further"]), help="[default: both]")
+@prints_table
+def shipped(edit: str, part: str | None) -> "pl.DataFrame":
+    """Print the judge's model-labelled pairs with their sentences. EDIT is the folder of its XML files."""
+    return jurigraph.shipped_labels(edit, part)
+
+
 def training_options(command: Callable[..., Any]) -> Callable[..., Any]:
     positive = click.IntRange(min=1)
     for option in (

@@ -54,7 +54,7 @@ def _arcadedb() -> Any:
     jpype.JClass("com.arcadedb.log.LogManager").instance().setLogger(jpype.JClass("com.arcadedb.log.Slf4jLogger")())
     for key, value in _SETTINGS.items():
         jpype.JClass("com.arcadedb.GlobalConfiguration").findByKey(key).setValue(value)
-    atexit.register(_close_all)  # or the JVM's own shutdown waits 30 s for them
+    atexit.register(_wind_down)
     return arcadedb_embedded
 
 
@@ -167,8 +167,11 @@ def _plain(value: Any) -> Any:
     return str(value)
 
 
-def _close_all() -> None:
+def _wind_down() -> None:
     import jpype
 
+    # The JVM's own shutdown would wait 30 s for an open database.
     for database in list(jpype.JClass("com.arcadedb.database.DatabaseFactory").getActiveDatabaseInstances()):
         database.close()
+    # This thread calls into Python after each of Java's collections, which aborts a Python that is exiting.
+    jpype.JClass("org.jpype.ref.JPypeReferenceQueue").getInstance().stop()

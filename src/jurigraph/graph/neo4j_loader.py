@@ -4,6 +4,7 @@ Only the difference is written, so a load that was cut short completes when it r
 workspace but carries an analyst's work is not deleted: it becomes a `Retired` node or a `RETIRED` relationship.
 """
 
+import dataclasses
 import hashlib
 import json
 import uuid
@@ -74,6 +75,11 @@ class _Loader:
         self._each(f"{match} REMOVE n:{label}, n.{MARK} SET n:Retired, n.retired_from = '{label}'", keys)
 
     def _put_edges(self, edges: Edges) -> None:
+        # A property that an earlier load set is still ours, to be removed and not taken for an analyst's.
+        dropped = [
+            name for name in self._parts.get(edges.name, {}).get("properties", ()) if name not in edges.properties
+        ]
+        edges = dataclasses.replace(edges, rows=edges.rows.with_columns(pl.lit(None).alias(name) for name in dropped))
         source = f"(a:{edges.source} {{{KEYS[edges.source]}: row[0]}})"
         target = f"(b:{edges.target} {{{KEYS[edges.target]}: row[1]}})"
         ours = f"MATCH (a)-[r:{edges.type} {{{MARK}: $name}}]->(b)"

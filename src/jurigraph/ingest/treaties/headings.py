@@ -64,7 +64,7 @@ def find_headings(lines: Sequence[str]) -> list[Heading]:
         is_title = not rest or (_could_be_title(rest) and rest[-1] not in ",;" and not _is_cross_reference(match))
         if _CONTINUES.search(before) or not (is_closed or is_next or line.isupper()):
             continue
-        if is_title and not (rest and _runs_on(lines, index, kind)):
+        if is_title and not (rest and _runs_on(lines, index)):
             title, body = _title(lines, index + 1, rest) if kind != "annex" else (rest, index + 1)
             headings.append(Heading(kind, index, match["number"], title.strip(" .:–—-[]"), body))
         elif is_next and is_closed and (rest[0].isupper() or ENUMERATOR.match(rest)) and not _is_cross_reference(match):
@@ -115,7 +115,7 @@ def _is_cross_reference(match: re.Match[str]) -> bool:
     return not match["mark"] and rest.startswith("(") and not re.fullmatch(r"\([^()]{4,}\)", rest)
 
 
-def _runs_on(lines: Sequence[str], index: int, kind: str) -> bool:
+def _runs_on(lines: Sequence[str], index: int) -> bool:
     following = lines[index + 1] if index + 1 < len(lines) else "."
     return (
         following[0].islower()

@@ -1,10 +1,11 @@
-"""`train default` and `evaluate treaties`: the shipped models, rebuilt and measured."""
+"""The shipped models: their labels, and how they are rebuilt and measured."""
 
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from jurigraph.errors import find_name
 from jurigraph.options import PathLike, model_folder
 from jurigraph.progress import log
 from jurigraph.treaties.categories import load_categoriser
@@ -35,6 +36,12 @@ def train_default(
         np.savez_compressed(out / f"{name}.npz", allow_pickle=False, **arrays)
     paths = [out / f"{name}.npz" for name in models]
     return pl.DataFrame({"file": [str(path) for path in paths], "bytes": [path.stat().st_size for path in paths]})
+
+
+def shipped_labels(edit: PathLike, part: str | None = None) -> pl.DataFrame:
+    """The judge's model-labelled pairs, with their sentences. `part` is `legal-pairs` or `further`."""
+    pairs = labelled_pairs(Path(edit)).drop("spans_a", "spans_b")
+    return pairs.filter(set=find_name("part", part, pairs["set"])) if part else pairs
 
 
 def evaluate_judge(edit: PathLike) -> pl.DataFrame:

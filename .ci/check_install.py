@@ -27,7 +27,7 @@ def check(folder: Path, source: str | None) -> None:
     run("pip", "install", "--quiet", "--no-compile", "--constraint", CHECKOUT / "constraints.txt", source)
     assert "torch" not in run("pip", "list")
 
-    assert "fictional-2017-1" in run("jurigraph", "demo")
+    assert "fictional-2018-1" in run("jurigraph", "demo")
     treaties = sorted(folder.glob("venv/lib/*/site-packages/jurigraph/sample/treaties/*.xml"))[:2]
     assert "relevant" in {
         row["label"] for row in json.loads(run("jurigraph", "compare", *treaties, "--format", "json"))

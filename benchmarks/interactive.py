@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
 import polars as pl
@@ -75,7 +76,7 @@ def about_cases():
 
 def about_treaties():
     ids, countries = some("treaties"), commonest(tables.read(store, "treaties", "parties")["parties"].explode())
-    pairs = list(zip(ids, ids[1:], strict=False))
+    pairs = list(pairwise(ids))
     sentences = workspace.compare(*pairs[0]).rows.select("a", "b").drop_nulls()
     pl.concat([sentences] * 20).write_csv(scratch / "pairs.csv")
     commands = {

@@ -86,7 +86,7 @@ def test_a_killed_build_leaves_a_whole_graph_and_finishes_next_time(changed):
     assert before != after
     for copy in killed:
         assert copy.query(EDGES).rows() in (before, after)
-        assert copy.similar("fictional-2019-2", k=1)["id"].item() == "fictional-2017-1"
+        assert copy.similar("fictional-2019-2", k=1)["id"].item() == "fictional-2018-1"
         copy.build()
         assert (copy.query(EDGES).rows(), rows(copy)) == (after, rows(changed))
 

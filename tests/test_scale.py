@@ -90,14 +90,14 @@ def test_ingest_in_processes_and_in_parts_stores_the_same(workspace, tmp_path, w
         assert tables.read(Store.open(other.path), name).equals(tables.read(Store.open(workspace.path), name))
 
 
-@pytest.mark.parametrize("size", [8, "8", "2GB", "1.5 gib", "1500MB"])
+@pytest.mark.parametrize("size", [8, "8", "2GB", "2.5 gib", "1800MB"])
 def test_a_budget_is_read_as_typed(demo_copy, size):
     assert demo_copy.build("tfidf", load=False, memory=size)["outcome"][0] == "up to date"
 
 
 def test_a_budget_that_cannot_be_kept_is_refused_at_once(demo_copy, monkeypatch):
     assert "Write it like 8GB" in cli("-w", demo_copy.path, "build", "--memory", "plenty").stderr
-    assert "--memory 1GB" in cli("-w", demo_copy.path, "ingest", SAMPLE, "--memory", "100MB").stderr
+    assert "--memory 2GB" in cli("-w", demo_copy.path, "ingest", SAMPLE, "--memory", "100MB").stderr
     monkeypatch.setattr("jurigraph.memory._PER_DECISION", 1 << 30)
     with pytest.raises(JurigraphError, match="--memory 26GB"):
         demo_copy.build()

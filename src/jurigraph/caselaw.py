@@ -1,58 +1,88 @@
 """The cases, citations, subjects and imported lists of a workspace, merged across the files they came from."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, wraps
+from pathlib import Path
 
 import polars as pl
 
 from jurigraph import tables
 from jurigraph.errors import JurigraphError, find_name
 from jurigraph.ids import comparable, normal_id
-from jurigraph.store import Store
+from jurigraph.store import Store, fingerprint
 
+MERGED = "merged-tables"
 _DETAILS = ("ecli", "name", "case_number", "date", "country")
+_SOURCES = ("decisions", "metadata", "citations", "subjects", "lists")
+_SAVED = ("_aliases", "citations", "subjects", "cases")
+
+
+def _saved(merge: Callable[["CaseLaw"], pl.DataFrame]) -> "cached_property[pl.DataFrame]":
+    """Merging takes seconds in a large corpus, so a build saves the result. It serves until a table changes."""
+
+    @wraps(merge)
+    def read(law: "CaseLaw") -> pl.DataFrame:
+        if law.store.is_current(MERGED, law.inputs):
+            return pl.read_parquet(law.store.folder(MERGED) / f"{merge.__name__}.parquet", glob=False)
+        return merge(law)
+
+    return cached_property(read)
 
 
 class CaseLaw:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self.store = store
+        self.inputs = fingerprint([store.tables.get(name) for name in _SOURCES])
+
+    def save(self, folder: Path) -> dict[str, str]:
+        for name in _SAVED:
+            getattr(self, name).write_parquet(folder / f"{name}.parquet")
+        return {"texts": self.texts_fingerprint}
+
+    @cached_property
+    def texts_fingerprint(self) -> str:
+        if self.store.is_current(MERGED, self.inputs):
+            return str(self.store.artifacts[MERGED].info["texts"])
+        return tables.content_fingerprint(self.store, "decisions")
 
     @cached_property
     def _metadata(self) -> pl.DataFrame:
-        return _merged(tables.read(self._store, "metadata"))
+        return _merged(tables.read(self.store, "metadata"))
 
     @cached_property
     def _texts(self) -> pl.DataFrame:
-        return tables.read(self._store, "decisions", "id", "language").with_columns(has_text=True)
+        return tables.read(self.store, "decisions", "id", "language").with_columns(has_text=True)
 
-    @cached_property
-    def _aliases(self) -> dict[str, str]:
-        """Lower-cased names that fit exactly one known case: its id, else its ECLI, else its file's name."""
-        texts = tables.read(self._store, "decisions", "id", "path")
+    @_saved
+    def _aliases(self) -> pl.DataFrame:
+        """`alias, id`: lower-cased names that fit one case alone. Its id, else its ECLI, else its file's name."""
+        texts = tables.read(self.store, "decisions", "id", "path")
         by_celex = self._metadata.filter(pl.col("id") != pl.col("ecli"))
         # Metadata filed under an ECLI belongs to the case that has that ECLI.
         described = self._metadata.join(by_celex, left_on="id", right_on="ecli", how="anti")
-        aliases: dict[str, str] = {}
-        for names in (
+        weakest_first = (
             texts.select(alias=pl.col("path").str.extract(r"([^/\\]+)\.\w+$"), id="id"),
             pl.concat([texts.select("id"), described.select("id")]).unique().select(alias="id", id="id"),
             by_celex.select(alias="ecli", id="id"),
             texts.select(alias="id", id="id"),
-        ):
-            aliases.update(names.with_columns(pl.col("alias").str.to_lowercase()).unique("alias", keep="none").rows())
-        return aliases
+        )
+        lower = pl.col("alias").str.to_lowercase()
+        aliases = pl.concat(names.with_columns(lower).unique("alias", keep="none") for names in weakest_first)
+        return aliases.drop_nulls().unique("alias", keep="last").sort("alias")
 
     def known_as(self, name: str | None) -> str | None:
-        return self._aliases.get((name or "").lower())
+        place = self._aliases["alias"].search_sorted(alias := (name or "").lower())
+        return next((str(case_id) for known, case_id in self._aliases.slice(place, 1).rows() if known == alias), None)
 
     def _known(self, column: str) -> pl.Expr:
-        return pl.col(column).str.to_lowercase().replace_strict(self._aliases, default=None, return_dtype=pl.String)
+        return pl.col(column).str.to_lowercase().replace_strict(*self._aliases, default=None, return_dtype=pl.String)
 
     def _resolved(self, name: str, *columns: str) -> pl.DataFrame:
-        return tables.read(self._store, name).with_columns(
+        return tables.read(self.store, name).with_columns(
             self._known(column).fill_null(pl.col(column)) for column in columns
         )
 
-    @cached_property
+    @_saved
     def citations(self) -> pl.DataFrame:
         """`source, target, paragraphs, cited_paragraphs, found_in`, one row per cited decision."""
         in_text = tables.from_document()
@@ -73,7 +103,7 @@ class CaseLaw:
             .sort("source", "target")
         )
 
-    @cached_property
+    @_saved
     def subjects(self) -> pl.DataFrame:
         """`id, subject`. Spellings that differ in letter case alone are one subject."""
         spelling = pl.col("subject").mode().min().over(pl.col("subject").str.to_lowercase())
@@ -88,7 +118,7 @@ class CaseLaw:
             ["method", "source", "target"], keep="first", maintain_order=True
         )
 
-    @cached_property
+    @_saved
     def cases(self) -> pl.DataFrame:
         """Every case that any table names, by id."""
         metadata = _merged(self._resolved("metadata", "id"))

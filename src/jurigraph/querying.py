@@ -11,16 +11,21 @@ from jurigraph.errors import JurigraphError, find_name
 from jurigraph.graph.embedded import open_embedded
 from jurigraph.graph.engine import Engine, Rows, check_query
 from jurigraph.ingest.known_tables import read_sample
+from jurigraph.options import QUERY_TIMEOUT
 from jurigraph.progress import log
 from jurigraph.queries import Lookups, Query, as_list
 from jurigraph.snapshot import GRAPH, PRECEDENT, STRUCTURE, Snapshot, read_frame
 from jurigraph.treaties.stored import find_treaty
 
+_SECONDS_PER_DECISION = 0.005
+
 
 def run_query(
-    snapshot: Snapshot, neo4j: str | None, query: Query, given: Mapping[str, object], timeout: float
+    snapshot: Snapshot, neo4j: str | None, query: Query, given: Mapping[str, object], timeout: float | None
 ) -> pl.DataFrame:
     check_query(query.cypher)
+    if timeout is None:
+        timeout = max(QUERY_TIMEOUT, round(snapshot.law.cases.height * _SECONDS_PER_DECISION))
     if not 0 < timeout < 1e6:
         raise JurigraphError(f"The time limit is {timeout}. Make it a positive number of seconds.")
     values = query.bind(given, lookups(snapshot))

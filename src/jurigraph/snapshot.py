@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 import polars as pl
 
 from jurigraph import tables
-from jurigraph.caselaw import CaseLaw
+from jurigraph.caselaw import MERGED, CaseLaw
 from jurigraph.errors import JurigraphError, suggestion
 from jurigraph.options import ALL_METHODS, DEFAULT_ENCODER
 from jurigraph.progress import log
 from jurigraph.store import DERIVED_VERSION, Store, fingerprint
 
 T = TypeVar("T")
-GRAPH, PRECEDENT = "graph", "precedent"
+GRAPH, NETWORK, PRECEDENT = "graph", "network-measures", "precedent"
 WORD_VECTORS = "word-vectors"
 VOCABULARY = "vocabulary"
 STRUCTURE, TREATY_LISTS = "treaty-structure", "treaty-similarity"
@@ -32,7 +32,7 @@ class Snapshot:
 
     @cached_property
     def texts_fingerprint(self) -> str:
-        return fingerprint(DERIVED_VERSION, tables.content_fingerprint(self.store, "decisions"))
+        return fingerprint(DERIVED_VERSION, self.law.texts_fingerprint)
 
     @cached_property
     def treaties_fingerprint(self) -> str:
@@ -74,7 +74,9 @@ class Snapshot:
         raise JurigraphError(f"No method is named {name!r}. {suggestion(name, known)}")
 
     def graph_inputs(self) -> str:
-        derived = {name: artifact.fingerprint for name, artifact in self.store.artifacts.items() if name != GRAPH}
+        # The merged tables and the measures follow from the tables alone.
+        names = self.store.artifacts.keys() - {GRAPH, MERGED, NETWORK}
+        derived = {name: self.store.artifacts[name].fingerprint for name in names}
         return fingerprint(DERIVED_VERSION, self.store.tables, derived)
 
     def opened(self, artifact: str, opener: Callable[[Path], T]) -> T:

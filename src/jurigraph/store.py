@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
+from polars.exceptions import ComputeError
 
 from jurigraph.errors import JurigraphError
 
@@ -104,7 +105,9 @@ class Store:
                 yield store
         except Timeout as error:
             raise JurigraphError(f"Another command is writing to {root}. Run this one when it has finished.") from error
-        except OSError as error:
+        except (OSError, ComputeError) as error:
+            if isinstance(error, ComputeError) and "os error" not in str(error):
+                raise
             raise JurigraphError(
                 f"Could not write to {root}: {error}. Nothing stored was lost; fix that and run this again."
             ) from error

@@ -20,7 +20,6 @@ from jurigraph.options import (
     DEFAULT_METHODS,
     DEFAULT_WORKSPACE,
     GITHUB_URL,
-    QUERY_TIMEOUT,
     PathLike,
     Slice,
     model_folder,
@@ -151,10 +150,10 @@ class Workspace:
         parameters: Mapping[str, object] | None = None,
         /,
         *,
-        timeout: float = QUERY_TIMEOUT,
+        timeout: float | None = None,
         **named: object,
     ) -> pl.DataFrame:
-        """Run a named query, a .cypher file or Cypher itself, read-only."""
+        """Run a named query, a .cypher file or Cypher, read-only. The default time limit grows with the corpus."""
         from jurigraph.queries import find_query
         from jurigraph.querying import run_query
 

@@ -11,6 +11,7 @@ import polars as pl
 from jurigraph import changes
 from jurigraph.building.precedents import build_precedents
 from jurigraph.building.steps import Steps
+from jurigraph.caselaw import MERGED
 from jurigraph.embeddings import ranking
 from jurigraph.embeddings.corpus import Corpus, write_vocabulary
 from jurigraph.embeddings.methods import METHODS, WHOLE_CORPUS
@@ -39,6 +40,7 @@ def build_cases(steps: Steps, methods: Sequence[str], word_vectors: str, cases: 
         if corpus.ids.is_empty():
             return
         chosen = _wmd_cases(steps, corpus.ids, cases) if "wmd" in wanted else []
+        steps.run(MERGED, steps.snapshot.law.inputs, lambda folder, _: steps.snapshot.law.save(folder))
         steps.run(
             VOCABULARY,
             steps.snapshot.texts_fingerprint,

@@ -5,12 +5,14 @@ import time
 from jurigraph.building.steps import Steps
 from jurigraph.graph import embedded
 from jurigraph.graph.assembly import assemble
+from jurigraph.graph.cases import write_measures
 from jurigraph.graph.schema import Graph
 from jurigraph.progress import log
-from jurigraph.snapshot import GRAPH
+from jurigraph.snapshot import GRAPH, NETWORK
 
 
 def load_embedded(steps: Steps) -> None:
+    _measure_network(steps)
     steps.run(GRAPH, steps.snapshot.graph_inputs(), lambda folder, _: embedded.load(_graph(steps), folder))
 
 
@@ -18,10 +20,17 @@ def load_neo4j(steps: Steps, uri: str, replace: bool) -> None:
     from jurigraph.graph import neo4j_loader
     from jurigraph.graph.neo4j_engine import Neo4jEngine
 
+    _measure_network(steps)
     started = time.perf_counter()
     log.info("Loading %s", uri)
     neo4j_loader.load(_graph(steps), Neo4jEngine(uri, steps.store.id), steps.snapshot.graph_inputs(), replace)
     steps.note("neo4j", "loaded", time.perf_counter() - started)
+
+
+def _measure_network(steps: Steps) -> None:
+    law = steps.snapshot.law
+    if law.cases.height:
+        steps.run(NETWORK, law.inputs, lambda folder, _: write_measures(folder, law))
 
 
 def _graph(steps: Steps) -> Graph:

@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 @main.command()
 @click.argument("query", required=False, metavar="[NAME|FILE|CYPHER]")
 @click.option("-p", "--param", "pairs", multiple=True, metavar="KEY=VALUE", help="A parameter; may be repeated.")
-@click.option("--timeout", type=float, default=QUERY_TIMEOUT, show_default=True, help="Time limit in seconds.")
+@click.option("--timeout", type=float, help=f"In seconds.  [default: {QUERY_TIMEOUT:g}, or more in a large corpus]")
 @click.option("--cypher", "only_text", is_flag=True, help="Print the query for Neo4j Browser; do not run it.")
 @neo4j_option
 @format_option()
 def query(
-    query: str | None, pairs: tuple[str, ...], timeout: float, only_text: bool, neo4j: str | None, form: str
+    query: str | None, pairs: tuple[str, ...], timeout: float | None, only_text: bool, neo4j: str | None, form: str
 ) -> None:
     """Run a named or an ad hoc query, read-only. Alone, list the named ones."""
     if query is None:

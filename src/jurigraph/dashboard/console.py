@@ -11,11 +11,12 @@ from flask import Blueprint, render_template, request
 from werkzeug.wrappers import Response
 
 import jurigraph
-from jurigraph.dashboard.context import QUERY_SECONDS, link, site
+from jurigraph.dashboard.context import link, site
 from jurigraph.dashboard.network import Node, drawing
 from jurigraph.dashboard.study import download
 
 pages = Blueprint("console", __name__)
+_SECONDS = 60
 _MOST_ROWS, _MOST_EDGES = 500, 300
 _FIRST_QUERY = "MATCH (a:Case)-[:CITES]->(b:Case)\nRETURN a.id AS source, b.id AS target\nLIMIT 40"
 
@@ -32,7 +33,7 @@ def console() -> str | Response:
     elif text.strip():
         try:
             # The comment keeps the text from being taken for the name of a file on the server.
-            rows = site().workspace.query(f"/* console */\n{text}", dict(_parameters(lines)), timeout=QUERY_SECONDS)
+            rows = site().workspace.query(f"/* console */\n{text}", dict(_parameters(lines)), timeout=_SECONDS)
         except jurigraph.JurigraphError as error:
             problem = str(error)
     if rows is not None and "csv" in request.args:

@@ -16,7 +16,6 @@ from werkzeug.datastructures import FileStorage
 import jurigraph
 
 MAX_UPLOAD_BYTES = 20 << 20
-QUERY_SECONDS = 60
 _MOST_REMEMBERED = 200
 
 
@@ -43,7 +42,7 @@ class Site:
                 del self._answers[next(iter(self._answers))]
         if is_first:
             try:
-                answer.set_result(self.workspace.query(query, given, timeout=QUERY_SECONDS))
+                answer.set_result(self.workspace.query(query, given))
             except Exception as error:
                 self._answers.pop(key, None)
                 answer.set_exception(error)

@@ -1,12 +1,14 @@
 """The case-law part of the graph."""
 
 import random
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from jurigraph.caselaw import CaseLaw
 from jurigraph.graph.schema import Edges, Graph, similarity_edges
-from jurigraph.snapshot import Snapshot, read_lists
+from jurigraph.snapshot import NETWORK, Snapshot, read_frame, read_lists
 
 
 def add_cases(graph: Graph, snapshot: Snapshot) -> None:
@@ -16,13 +18,20 @@ def add_cases(graph: Graph, snapshot: Snapshot) -> None:
     }
     lists |= {name: law.lists.filter(method=method) for method, name in snapshot.imported_names().items()}
     cases = law.cases.with_columns(pl.col("date").cast(pl.String))
-    graph.nodes["Case"] = cases.hstack(network_measures(cases["id"], law.citations))
+    if snapshot.store.is_current(NETWORK, law.inputs):
+        graph.nodes["Case"] = cases.hstack(read_frame(snapshot.store.folder(NETWORK), "measures"))
+    else:
+        graph.nodes["Case"] = cases.hstack(network_measures(cases["id"], law.citations))
     graph.nodes["Subject"] = law.subjects.select(name=pl.col("subject").unique().sort())
     graph.edges += [
         Edges("CITES", "Case", "Case", law.citations),
         Edges("ABOUT", "Case", "Subject", law.subjects.rename({"id": "source", "subject": "target"})),
         *(similarity_edges("Case", method, rows) for method, rows in lists.items()),
     ]
+
+
+def write_measures(folder: Path, law: CaseLaw) -> None:
+    network_measures(law.cases["id"], law.citations).write_parquet(folder / "measures.parquet")
 
 
 def network_measures(ids: pl.Series, citations: pl.DataFrame) -> pl.DataFrame:

@@ -146,6 +146,10 @@ class EmbeddedEngine:
             message = re.sub(r"^.*?(?:Exception|failed): (?:[\w.]+Exception: )?| \(caused by .*", "", str(error))
             if "TimeoutException" in str(error):
                 raise too_slow(timeout) from error
+            if "heap" in message.lower():
+                raise JurigraphError(
+                    "The query holds too many rows in memory. Narrow it, or set JURIGRAPH_GRAPH_MEMORY, such as to 8g."
+                ) from error
             if "idempotent" in str(error).lower():
                 raise refusal("a query that writes") from error
             raise JurigraphError(f"The query failed: {message}") from error

@@ -73,7 +73,7 @@ class _Numbering:
         depth = _integer(self._inherited(paragraph, style, "ilvl"), 0)
         rules = _value(self._lists.get(list_id), "abstractNumId")
         level = self._levels.get((rules, str(depth)))
-        if level is None:
+        if level is None or rules is None:
             return ""
         counts = self._counts[rules]
         counts[depth] = counts[depth] + 1 if depth in counts else _integer(_value(level, "start"), 1)

@@ -18,6 +18,11 @@ _HEADING_CLASS = re.compile(r"title-|Titre|DispositifIntro")
 # The old pages' title: EUR-Lex - 61962J0026 - EN
 _OLD_CELEX = re.compile(r"\b(6\d{4})([JOABC])(\d{4})\b")
 _OLD_TYPES = {"J": "CJ", "O": "CO", "A": "TJ", "B": "TO", "C": "CC"}
+# Browsers pass over control characters, written out or as references. lxml refuses to handle them.
+_CONTROLS = bytes(32 if byte < 32 and chr(byte) not in "\t\n\r" else byte for byte in range(256))
+_CONTROL_REFERENCE = re.compile(
+    r"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[0-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?", re.I
+)
 _CHALLENGE = re.compile(
     r"awswaf|challenge\.js|captcha|not a robot|Just a moment|JavaScript is disabled|enable JavaScript", re.I
 )
@@ -46,7 +51,8 @@ def read_html(source: str) -> Page:
     if re.search(r"<body\b", source[:200_000], re.I) and not re.search(r"</(?:body|html)\b", source[-20_000:], re.I):
         raise InputError("the page is cut short: it has no closing tag. Download it again.")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    root = etree.fromstring(source.encode(), parser)
+    plain = _CONTROL_REFERENCE.sub(" ", source).replace("\ufffe", "").replace("\uffff", "")
+    root = etree.fromstring(plain.encode().translate(_CONTROLS), parser)
     if any("depth" in entry.message for entry in parser.error_log):
         raise InputError(f"its elements nest deeper than {MAX_DEPTH}. Save it as text.")
     if root is None:

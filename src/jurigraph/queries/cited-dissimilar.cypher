@@ -7,9 +7,11 @@
 MATCH (a:Case)
 WHERE ($cases IS NULL OR a.id IN $cases)
   AND ($subject IS NULL OR $subject IN [(a)-[:ABOUT]->(about:Subject) | about.name])
-MATCH (a)-[s:SIMILAR_TO]->(b:Case)
-WHERE s.rank <= $top AND ($method IS NULL OR s.method = $method)
-WITH a, collect(DISTINCT b) AS similar
+CALL (a) {
+  MATCH (a)-[s:SIMILAR_TO]->(near:Case) WHERE s.rank <= $top AND ($method IS NULL OR s.method = $method)
+  RETURN collect(DISTINCT near) AS similar
+}
+WITH a, similar WHERE size(similar) > 0
 MATCH (a)-[:CITES]->(b:Case)
 WHERE b.has_text AND NOT b IN similar
 RETURN a.id AS source, b.id AS target, b.citation_count AS citation_count, a.name AS source_name, b.name AS target_name

@@ -6,11 +6,16 @@
 MATCH (a:Case)
 WHERE ($cases IS NULL OR a.id IN $cases)
   AND ($subject IS NULL OR $subject IN [(a)-[:ABOUT]->(about:Subject) | about.name])
-OPTIONAL MATCH (a)-[c:CITES]-(other:Case)
-WHERE $direction = 'either' OR startNode(c) = a
-WITH a, collect(DISTINCT other) AS linked
-MATCH (a)-[s:SIMILAR_TO]->(b:Case)
-WITH a, linked, collect(CASE WHEN b IN linked AND s.rank <= $top THEN {target: b.id, method: s.method} END) AS hits
+CALL (a) {
+  MATCH (a)-[c:CITES]-(other:Case) WHERE $direction = 'either' OR startNode(c) = a
+  RETURN collect(DISTINCT other) AS linked
+}
+CALL (a, linked) {
+  MATCH (a)-[s:SIMILAR_TO]->(b:Case)
+  RETURN count(*) AS listed,
+    collect(CASE WHEN b IN linked AND s.rank <= $top THEN {target: b.id, method: s.method} END) AS hits
+}
+WITH linked, hits, listed WHERE listed > 0
 UNWIND linked AS b
 WITH [hit IN hits WHERE hit.target = b.id | hit.method] AS finders, count(*) AS links
 UNWIND CASE WHEN size(finders) = 0 THEN ['none'] ELSE finders END AS method

@@ -9,12 +9,15 @@
 MATCH (a:Case)
 WHERE ($cases IS NULL OR a.id IN $cases)
   AND ($subject IS NULL OR $subject IN [(a)-[:ABOUT]->(about:Subject) | about.name])
-OPTIONAL MATCH (a)-[c:CITES]-(other:Case)
-WHERE $direction = 'either' OR startNode(c) = a
-WITH a, collect(DISTINCT other) AS linked
-MATCH (a)-[s:SIMILAR_TO]->(b:Case)
-WHERE s.rank <= $top AND ($method IS NULL OR s.method = $method)
-WITH a, size(linked) AS degree, s.method AS method, sum(CASE WHEN b IN linked THEN 1 ELSE 0 END) AS found
+CALL (a) {
+  MATCH (a)-[c:CITES]-(other:Case) WHERE $direction = 'either' OR startNode(c) = a
+  RETURN collect(DISTINCT other) AS linked
+}
+CALL (a, linked) {
+  MATCH (a)-[s:SIMILAR_TO]->(b:Case) WHERE s.rank <= $top AND ($method IS NULL OR s.method = $method)
+  RETURN s.method AS method, sum(CASE WHEN b IN linked THEN 1 ELSE 0 END) AS found
+}
+WITH a, size(linked) AS degree, method, found
 UNWIND CASE WHEN $by_subject THEN [(a)-[:ABOUT]->(about:Subject) | about.name] ELSE [coalesce($subject, 'all')] END AS subject
 WITH subject, method, sum(found) AS hits, sum(degree) AS links, count(*) AS cases
 WHERE $subject IS NULL OR subject = $subject

@@ -7,9 +7,10 @@
 MATCH (a:Case)
 WHERE ($cases IS NULL OR a.id IN $cases)
   AND ($subject IS NULL OR $subject IN [(a)-[:ABOUT]->(about:Subject) | about.name])
-OPTIONAL MATCH (a)-[c:CITES]-(other:Case)
-WHERE $direction = 'either' OR startNode(c) = a
-WITH a, collect(DISTINCT other) AS linked
+CALL (a) {
+  MATCH (a)-[c:CITES]-(other:Case) WHERE $direction = 'either' OR startNode(c) = a
+  RETURN collect(DISTINCT other) AS linked
+}
 MATCH (a)-[s:SIMILAR_TO]->(b:Case)
 WHERE s.rank <= $top AND ($method IS NULL OR s.method = $method)
 WITH s.method AS method, s.rank AS rank, count(*) AS pairs, sum(CASE WHEN b IN linked THEN 1 ELSE 0 END) AS hits

@@ -10,7 +10,7 @@ from jurigraph.errors import JurigraphError
 from jurigraph.options import DEFAULT_MEMORY
 
 MB, GB = 1 << 20, 1 << 30
-# What cannot be cut into blocks: the libraries, the lists and the graph's frames..
+# What cannot be cut into blocks: the libraries, the lists and the graph's frames.
 _BASE, _PER_DECISION, _PER_TREATY = 3 * GB // 2, 36_000, 1_100_000
 _SIZE = re.compile(r"(\d{1,7}(?:\.\d+)?)\s*(?:([MGT])(?:I?B)?)?")
 _budget = ContextVar("budget", default=DEFAULT_MEMORY * GB)

@@ -18,7 +18,8 @@ from jurigraph.graph.engine import MAX_ROWS, Answer, Rows, path_steps, refusal, 
 from jurigraph.graph.schema import KEYS, RELATIONSHIPS, Edges, Graph, without_nulls
 from jurigraph.progress import track
 
-_ROWS_PER_BATCH = 100_000
+_ROWS_PER_BATCH = 50_000
+_HEAP_PER_EDGE = 5500  # bytes, for each edge that waits to be written
 _JVM_FLAGS = (
     "-XX:+UseParallelGC",
     "--enable-native-access=ALL-UNNAMED",
@@ -73,12 +74,16 @@ def load(graph: Graph, folder: Path) -> None:
 
 
 def _fill(database: Any, graph: Graph) -> None:
+    import jpype
+
     for label, key in KEYS.items():
         database.command("sql", f"CREATE VERTEX TYPE `{label}`")
         database.command("sql", f"CREATE PROPERTY `{label}`.`{key}` STRING")
     for name in RELATIONSHIPS:
         database.command("sql", f"CREATE EDGE TYPE `{name}`")
-    with database.graph_batch(batch_size=500_000, light_edges=False, use_wal=False) as batch:
+    heap = int(jpype.JClass("java.lang.Runtime").getRuntime().maxMemory())
+    waiting = min(heap // _HEAP_PER_EDGE, 500_000)
+    with database.graph_batch(batch_size=waiting, light_edges=False, use_wal=False) as batch:
         addresses = {label: _add_nodes(batch, label, rows) for label, rows in graph.nodes.items()}
         parts = [(edges, rows) for edges in graph.edges for rows in edges.rows.iter_slices(_ROWS_PER_BATCH)]
         for edges, rows in track(parts, "Loading"):

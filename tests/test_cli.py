@@ -55,7 +55,7 @@ def test_a_case_is_looked_up_without_the_graph(demo):
     for command in ("case", "similar", "recommend", "search"):
         arguments = [sys.executable, "-c", code, "-w", demo.path, command, "fictional-2019-2"]
         assert "fictional-20" in subprocess.check_output(arguments, text=True)
-    links = cli_json("-w", demo.path, "case", "fictional-2019-2")
-    linked = demo.query("neighbourhood", case="fictional-2019-2")
+    links = cli_json("-w", demo.path, "case", "fictional-2018-1")
+    linked = demo.query("neighbourhood", case="fictional-2018-1")
     for link, column in (("cites", "cited"), ("cited by", "citing")):
         assert {row["id"] for row in links if row["link"] == link} == set(linked.filter(column)["id"]) != set()

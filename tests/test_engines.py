@@ -1,6 +1,9 @@
 """Both engines: what queries may not do, and what a load may not lose."""
 
+import gc
+
 import pytest
+from conftest import cli
 
 from jurigraph import JurigraphError, Workspace
 from jurigraph.graph import embedded
@@ -128,3 +131,10 @@ def test_a_property_that_is_no_longer_set_leaves_neo4j(on_neo4j, server, write, 
     on_neo4j.build("tfidf")
     assert on_neo4j.query(recalls).item() == 0
     assert server.run("MATCH ()-[r:RETIRED]->() RETURN r") == []
+
+
+def test_a_graph_opens_again_after_its_last_user_is_collected(demo_copy):
+    for turn in range(6):
+        assert cli("-w", demo_copy.path, "query", "overlap").exit_code == 0
+        if turn % 2:
+            gc.collect()

@@ -10,6 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psutil
 import pytest
 from conftest import require
 from test_fetch import A, B, C, service  # noqa: F401
@@ -183,3 +184,22 @@ def test_a_workspace_of_format_1_opens_whole(tmp_path):
     assert workspace.query(COUNT).item() == 45
     assert workspace.case("fictional-1998-1").subjects == ["Free movement of goods"]
     assert "six months" in workspace.treaty("fictional-aldermark-brevia-1996").text
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_running_query_stops_on_a_signal_and_leaves_no_crash_report(demo, tmp_path, stop):
+    endless = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b WITH a + b AS c WHERE c < 0 RETURN count(c)"
+    command = [sys.executable, "-m", "jurigraph", "-w", demo.path, "query", endless]
+    with psutil.Popen(command, cwd=tmp_path) as process:
+        try:
+            while not any(
+                file.path.startswith(str(demo.path)) and "/db/" in file.path for file in process.open_files()
+            ):
+                assert process.poll() is None
+                time.sleep(0.1)
+            process.send_signal(stop)
+            assert process.wait(30) == -stop
+        finally:
+            if process.is_running():
+                process.kill()
+    assert list(tmp_path.iterdir()) == []

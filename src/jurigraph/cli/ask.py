@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,7 +34,11 @@ def query(
     elif only_text:
         write(workspace().cypher(query, _parameters(pairs)))
     else:
-        show(workspace(neo4j).query(query, _parameters(pairs), timeout=timeout), form)
+        opened = workspace(neo4j)  # first, since importing Polars sets a handler of its own
+        # Python would hold Ctrl-C back until the engine returns, and a query has nothing to save.
+        usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
+        click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGINT, usual))
+        show(opened.query(query, _parameters(pairs), timeout=timeout), form)
 
 
 def _parameters(pairs: tuple[str, ...]) -> dict[str, object]:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import WeakValueDictionary, finalize
 
 import polars as pl
 
@@ -21,6 +21,7 @@ from jurigraph.progress import track
 _ROWS_PER_BATCH = 50_000
 _HEAP_PER_EDGE = 5500  # bytes, for each edge that waits to be written
 _JVM_FLAGS = (
+    "-Xrs",  # signals stay Python's: the JVM's handler crashes on SIGTERM
     "-XX:+UseParallelGC",
     "--enable-native-access=ALL-UNNAMED",
     "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
@@ -33,7 +34,9 @@ _SETTINGS = {
     "arcadedb.queryMaxHeapElementsAllowedPerOp": "-1",  # its budget in bytes still holds
 }
 _open_engines: "WeakValueDictionary[Path, EmbeddedEngine]" = WeakValueDictionary()
-_opening = Lock()
+# Held apart from the engines: collected with one, a database could lose its Java side before it is closed.
+_open_databases: dict[Path, Any] = {}
+_opening = RLock()
 
 
 @cache
@@ -114,26 +117,37 @@ def _add_edges(batch: Any, edges: Edges, rows: pl.DataFrame, addresses: Mapping[
 
 
 def open_embedded(folder: Path) -> "EmbeddedEngine":
-    """A process can open a database only once, so all its users share one engine."""
+    """A process can open a database only once, so all its users share one engine. It closes when the last is gone."""
+    folder = folder.resolve()
     with _opening:
-        engine = _open_engines.get(folder.resolve()) or EmbeddedEngine(folder)
-        _open_engines[folder.resolve()] = engine
+        if not (engine := _open_engines.get(folder)):
+            _close_unused(folder)
+            engine = _open_engines[folder] = EmbeddedEngine(database := _open_read_only(folder))
+            _open_databases[folder] = database
+            finalize(engine, _close_unused, folder).atexit = False
         return engine
 
 
-class EmbeddedEngine:
-    def __init__(self, folder: Path) -> None:
-        import jpype
+def _open_read_only(folder: Path) -> Any:
+    import jpype
 
-        arcadedb = _arcadedb()
-        factory = jpype.JClass("com.arcadedb.database.DatabaseFactory")(str(folder / "db"))
-        read_only = jpype.JClass("com.arcadedb.engine.ComponentFile$MODE").READ_ONLY
-        try:
-            self._database = arcadedb.Database(factory.open(read_only))
-        except jpype.JException as error:
-            raise JurigraphError(
-                f"The graph in {folder} does not open ({error}). Delete it and build again."
-            ) from error
+    arcadedb = _arcadedb()
+    factory = jpype.JClass("com.arcadedb.database.DatabaseFactory")(str(folder / "db"))
+    try:
+        return arcadedb.Database(factory.open(jpype.JClass("com.arcadedb.engine.ComponentFile$MODE").READ_ONLY))
+    except jpype.JException as error:
+        raise JurigraphError(f"The graph in {folder} does not open ({error}). Delete it and build again.") from error
+
+
+def _close_unused(folder: Path) -> None:
+    with _opening:
+        if folder not in _open_engines and folder in _open_databases:
+            _open_databases.pop(folder).close()
+
+
+class EmbeddedEngine:
+    def __init__(self, database: Any) -> None:
+        self._database = database
 
     def run(self, cypher: str, parameters: Mapping[str, Any], timeout: float) -> Answer:
         import jpype

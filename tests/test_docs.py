@@ -8,10 +8,11 @@ from rendering import treaty_lines, write_docx, write_pdf
 
 import jurigraph
 from jurigraph.cli import main
+from jurigraph.options import DEFAULT_ENCODER
 from jurigraph.sample import SAMPLE
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text() for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 
 
 def test_every_command_and_query_is_documented():
@@ -53,12 +54,15 @@ def test_the_command_lines_in_the_docs_run(demo_copy, data, monkeypatch, tmp_pat
         "sample.csv": sample,
         "sampled_cases.csv": sample,
         "62012CJ0131": "fictional-2019-2",
+        "62016CJ0210": "fictional-2021-1",
         "country=DEU": "country=XAL",
     }
     ran = 0
     for line in command_lines("\n".join(PAGES.values())):
         arguments = line[2:] if line[0] == "-w" else line
         if not {"fetch", "serve", "train", "my-model", "--scheduler"} & set(arguments):
+            if "transformer" in arguments:  # the demo is set to work offline
+                arguments += ["--encoder", DEFAULT_ENCODER]
             result = cli(*(stand_ins.get(argument.rpartition("/")[2], argument) for argument in arguments))
             assert result.exit_code == 0, (line, result.output)
             ran += 1

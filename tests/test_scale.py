@@ -76,6 +76,17 @@ def test_a_matrix_is_turned_in_bands(tmp_path_factory, rows, columns, entries):
     np.testing.assert_array_equal(turned.toarray(), matrix.toarray().T)
 
 
+@given(st.integers(0, 30), st.integers(0, 30), st.integers(1, 30), st.integers(1, 200))
+def test_the_dense_product_is_scipys(rows, terms, columns, entries):
+    left, right = (
+        random_array(shape, density=0.3, format="csr", dtype=np.float32, rng=0)
+        for shape in ((rows, terms), (terms, columns))
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sparse, "_CACHED_ENTRIES", entries)
+        np.testing.assert_allclose(sparse.dense_product(left, right), (left @ right).toarray(), rtol=1e-5)
+
+
 def test_ingest_in_processes_and_in_parts_stores_the_same(workspace, tmp_path, write, monkeypatch):
     files = sorted((SAMPLE / "decisions").iterdir(), reverse=True)
     workspace.ingest(*files, SAMPLE / "treaties")

@@ -20,11 +20,12 @@ from jurigraph.progress import blocks
 from jurigraph.workers import anywhere, in_threads
 
 # The share of the texts in which a term counts as common.
-_COMMON_WHEN_EXACT, _COMMON_WHEN_PRUNED = 0.07, 0.01
+_COMMON_WHEN_EXACT, _COMMON_WHEN_PRUNED = 0.1, 0.01
 _DENSE_CELLS = 1 << 28
 _DIMENSIONS, _PROJECTION_SAMPLE = 256, 5000
 _FEWEST_CANDIDATES = 100
 _BYTES_PER_SCORE = 24
+_CACHED_ENTRIES = 600_000
 
 
 def neighbours(index: LexicalIndex, scratch: Path) -> pl.DataFrame:
@@ -108,6 +109,21 @@ def _tuned(search: "_Search", count: int) -> tuple["_Search", float]:
     return search, approximation.recall(search.pruned(checking), search.exact(checking))
 
 
+def dense_product(left: csr_array, right: csr_array) -> Floats:
+    """`(left @ right).toarray()`, without the sparse result between, which takes most of the time."""
+    product = np.empty((left.shape[0], right.shape[1]), np.float32)
+    lengths = right.indptr[left.indices + 1] - right.indptr[left.indices]
+    ends = np.r_[0, np.cumsum(lengths, dtype=np.int64)][left.indptr]
+    for rows in mapped.even_blocks(ends, _CACHED_ENTRIES):
+        asked = slice(left.indptr[rows.start], left.indptr[rows.stop])
+        terms = right[left.indices[asked]]
+        terms.data *= np.repeat(left.data[asked], lengths[asked])
+        # A column that a row has several times is summed.
+        starts = (ends[rows.start : rows.stop + 1] - ends[rows.start]).astype(terms.indices.dtype)
+        csr_array((terms.data, terms.indices, starts), shape=product[rows].shape).toarray(out=product[rows])
+    return product
+
+
 @dataclass(frozen=True)
 class _Search:
     """Reads all that it needs from its folder, so it runs on any machine that sees that."""
@@ -157,7 +173,7 @@ class _Search:
         return scores
 
     def _rare_dots(self, queries: Array) -> Floats:
-        return (self._matrix("rare-queries")[queries] @ self._matrix("rare")).toarray()  # type: ignore[no-any-return]
+        return dense_product(self._matrix("rare-queries")[queries], self._matrix("rare"))
 
     def _matrix(self, name: str) -> csr_array:
         return mapped.read_matrix(self.folder / name)

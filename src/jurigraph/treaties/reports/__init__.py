@@ -1,0 +1,1 @@
+"""A comparison as a document to hand on."""

@@ -8,5 +8,10 @@ __all__ = ["Draft", "Remark", "redline"]
 
 
 def redline(a: Draft, b: Draft, remarks: Sequence[Remark]) -> bytes:
-    """A Word file that reads as `b` with all changes accepted, and as `a` with all rejected."""
-    raise NotImplementedError
+    """A Word file that reads as `b` with all changes accepted, and as `a` with all rejected.
+
+    Two Word files keep their formatting; any other pair is set as plain text. Each remark becomes a comment.
+    """
+    from jurigraph.treaties.reports.redline.assembly import assemble
+
+    return assemble(a, b, remarks)

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 import jurigraph
 from jurigraph.embeddings.encoder import Transformer
-from jurigraph.replication import loop
+from jurigraph.training import loop
 from jurigraph.replication.classical import Run
 from jurigraph.replication.neural import FineTuned, OnFastText
 from jurigraph.replication.tasks import STRUCTURE_MODELS, split

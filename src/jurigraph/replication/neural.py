@@ -15,8 +15,8 @@ from torch import nn
 
 from jurigraph.embeddings.encoder import MAX_TOKENS
 from jurigraph.errors import JurigraphError
-from jurigraph.replication import loop
 from jurigraph.replication.classical import Run, words
+from jurigraph.training import loop
 from jurigraph.treaties.network import Array
 
 _DIMENSIONS, _WIDTH, _MOST_WORDS = 64, 96, 100
@@ -65,9 +65,8 @@ class OnFastText:
         run = self._run
         self.losses = loop.fit(
             self._module,
-            self._inputs(rows),
+            loop.class_loss(self._module, self._inputs(rows), targets),
             _lengths(rows),
-            targets,
             run.epochs or 6,
             run.rate or 3e-3,
             run.seed,
@@ -108,9 +107,8 @@ class FineTuned:
     def fit(self, rows: pl.DataFrame, targets: Array) -> None:
         run = self._run
         rate = run.rate or (1e-4 if self._module.num_parameters() < 5e7 else 2e-5)
-        self.losses = loop.fit(
-            self._module, self._inputs(rows), _lengths(rows), targets, run.epochs or 3, rate, run.seed, run.checkpoint
-        )
+        loss = loop.class_loss(self._module, self._inputs(rows), targets)
+        self.losses = loop.fit(self._module, loss, _lengths(rows), run.epochs or 3, rate, run.seed, run.checkpoint)
 
     def predict(self, rows: pl.DataFrame) -> Array:
         return loop.predict(self._module, self._inputs(rows), _lengths(rows))

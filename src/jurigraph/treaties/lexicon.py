@@ -3,6 +3,7 @@
 In a pattern, `a|b` is either word and a final `?` makes a word optional. Patterns are set apart by commas.
 """
 
+from collections.abc import Iterator
 from itertools import product
 
 from jurigraph.treaties.countries import COUNTRY_NAMES
@@ -172,8 +173,12 @@ def phrases() -> dict[tuple[str, ...], tuple[str, ...]]:
     """Each wording, with the concepts that it stands for."""
     table: dict[tuple[str, ...], tuple[str, ...]] = {tuple(name.split()): (PARTY,) for name in COUNTRY_NAMES}
     for concept, patterns in _CONCEPTS.items():
-        for pattern in patterns.split(","):
-            slots = [[*word.rstrip("?").split("|"), *[""] * word.endswith("?")] for word in pattern.split()]
-            for words in product(*slots):
-                table[tuple(filter(None, words))] = tuple(concept.split())
+        table |= dict.fromkeys(expand(patterns), tuple(concept.split()))
     return table
+
+
+def expand(patterns: str) -> Iterator[tuple[str, ...]]:
+    """Every row of words that these patterns stand for."""
+    for pattern in patterns.split(","):
+        slots = [[*word.rstrip("?").split("|"), *[""] * word.endswith("?")] for word in pattern.split()]
+        yield from (tuple(filter(None, words)) for words in product(*slots))

@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -35,6 +36,7 @@ def read_edit(folder: Path) -> list[Treaty]:
     return treaties
 
 
+@cache
 def flat_text(path: Path) -> str:
     """What pointers count in: all text of the file in NFC, with one space between words and between elements."""
     with reading(path):
@@ -42,16 +44,22 @@ def flat_text(path: Path) -> str:
         return unicodedata.normalize("NFC", " ".join(" ".join(pieces).split()))
 
 
-def labelled_pairs(folder: Path) -> pl.DataFrame:
-    """The shipped labels, with the sentences `a` and `b` that they point to."""
-    text_of = cache(lambda treaty: flat_text(folder / f"{treaty}.xml"))
-
-    def sentence(treaty: str, spans: str) -> str:
+def pointed_texts(folder: Path, pointers: Iterable[tuple[str, str]]) -> list[str]:
+    """A pointer is a treaty, and ranges of its flat text such as `120-180 185-240`."""
+    texts = []
+    for treaty, spans in pointers:
         bounds = (span.split("-") for span in spans.split())
-        return " ".join(text_of(treaty)[int(start) : int(end)] for start, end in bounds)
+        texts.append(" ".join(flat_text(folder / f"{treaty}.xml")[int(start) : int(end)] for start, end in bounds))
+    return texts
 
-    labels = pl.read_csv(LABELS)
+
+def with_sentences(folder: Path, labels: pl.DataFrame) -> pl.DataFrame:
+    """Adds the sentences `a` and `b` to which `treaty_a, spans_a, treaty_b, spans_b` point."""
     return labels.with_columns(
-        pl.Series(side, [sentence(*row) for row in labels.select(f"treaty_{side}", f"spans_{side}").rows()])
-        for side in "ab"
+        pl.Series(side, pointed_texts(folder, labels.select(f"treaty_{side}", f"spans_{side}").rows())) for side in "ab"
     )
+
+
+def labelled_pairs(folder: Path) -> pl.DataFrame:
+    """The shipped labels, with their sentences."""
+    return with_sentences(folder, pl.read_csv(LABELS, glob=False))

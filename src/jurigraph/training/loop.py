@@ -11,6 +11,7 @@ from jurigraph.progress import blocks, track
 from jurigraph.treaties.network import Array
 
 Inputs = Callable[[Sequence[int]], dict[str, torch.Tensor]]
+Loss = Callable[[Sequence[int]], torch.Tensor]
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _BATCH = 16
 _STEPS_PER_CHECKPOINT = 200
@@ -28,11 +29,17 @@ def _logits(module: torch.nn.Module, batch: dict[str, torch.Tensor]) -> Any:
     return getattr(output, "logits", output)
 
 
+def class_loss(module: torch.nn.Module, inputs: Inputs, targets: Array) -> Loss:
+    """For a module that scores classes, which `targets` numbers from 0."""
+    return lambda batch: torch.nn.functional.cross_entropy(
+        _logits(module, inputs(batch)), torch.as_tensor(targets[list(batch)], device=DEVICE)
+    )
+
+
 def fit(
     module: torch.nn.Module,
-    inputs: Inputs,
+    loss_of: Loss,
     lengths: Array,
-    targets: Array,
     epochs: int,
     rate: float,
     seed: int,
@@ -41,7 +48,7 @@ def fit(
     """Returns the loss at each step. A run that finds its checkpoint goes on from there, to the same result."""
     random = np.random.default_rng(seed)
     steps = [batch for _ in range(epochs) for batch in _batches(lengths, random)]
-    optimiser = torch.optim.AdamW(module.to(DEVICE).parameters(), rate)
+    optimiser = torch.optim.AdamW(module.to(DEVICE).parameters(), rate, fused=True)
     losses: list[float] = []
     if checkpoint.exists():
         saved = torch.load(checkpoint, DEVICE, weights_only=True)
@@ -53,9 +60,7 @@ def fit(
         torch.manual_seed(seed * 1_000_003 + step)
         done = (step + 1) / (len(steps) + 1)
         optimiser.param_groups[0]["lr"] = rate * min(done / 0.1, (1 - done) / 0.9)
-        loss = torch.nn.functional.cross_entropy(
-            _logits(module, inputs(steps[step])), torch.as_tensor(targets[steps[step]], device=DEVICE)
-        )
+        loss = loss_of(steps[step])
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(module.parameters(), 1)

@@ -1,0 +1,3 @@
+"""The judge: which edits between two sentences change the law."""
+
+from jurigraph.treaties.judge.judging import *  # noqa: F403

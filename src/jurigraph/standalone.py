@@ -73,7 +73,7 @@ def outline(documents: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
     rows = []
     for document in documents:
         for article in document.get("articles", ()):
-            opening = article["title"] or article["sentences"][0]
+            opening = article["title"] or next(iter(article["sentences"]), article["chapter"] or "")
             rows.append((document["id"], article["number"], opening[:70], article["category"]))
         for paragraph in document.get("paragraphs", ()):
             number = paragraph["number"]

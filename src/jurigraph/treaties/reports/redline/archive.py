@@ -106,11 +106,12 @@ def load(path: Path) -> Part:
     """A Word file's archive, in the transitional dialect."""
     names = open_package(path).names
     with zipfile.ZipFile(path) as archive:
-        members = {name.lower(): _transitional(name, archive.read(name)) for name in archive.namelist()}
+        spelled = {name.lower(): name for name in archive.namelist()}  # the names of parts ignore case
+        members = {key: _transitional(key, archive.read(name)) for key, name in spelled.items()}
     declared = parse_xml(members.get(_CONTENT_TYPES.lower(), b"<Types/>"))
     types = {each.get("PartName", each.get("Extension", "")).lower(): each.get("ContentType", "") for each in declared}
     parts = {
-        name: Part(name, types.get(f"/{name}") or types.get(name.rpartition(".")[2], "application/xml"), data)
+        name: Part(spelled[name], types.get(f"/{name}") or types.get(name.rpartition(".")[2], "application/xml"), data)
         for name, data in members.items()
     } | {"": Part("")}
     for name, part in parts.items():
@@ -123,9 +124,10 @@ def load(path: Path) -> Part:
     document = parts[names["document"].lower()]
     parts[""].relate("officeDocument", document)
     for role, name in names.items():
-        parts[name.lower()].content_type = word_part(role).content_type
+        part, usual = parts[name.lower()], word_part(role)
+        part.name, part.content_type = usual.name, usual.content_type
         if role != "document":
-            document.relate(role, parts[name.lower()])
+            document.relate(role, part)
     return parts[""]
 
 

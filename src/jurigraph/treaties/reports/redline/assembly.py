@@ -1,6 +1,6 @@
 """The redline as a whole file: the first draft's, with merged text, notes, headers and footers, and the comments."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from itertools import count
 
@@ -15,12 +15,12 @@ from jurigraph.treaties.reports.redline.definitions import carry_over
 from jurigraph.treaties.reports.redline.elements import COMPATIBILITY, NOTE_MARKS, element
 from jurigraph.treaties.reports.redline.pieces import BOOKMARKS
 from jurigraph.treaties.reports.redline.records import Draft, Remark
+from jurigraph.treaties.reports.redline.signing import sign
 from jurigraph.treaties.reports.redline.sources import Source, open_sources
 from jurigraph.treaties.reports.redline.tracking import Tracker
 
-_CHANGES = [W + name for name in ("ins", "del", "rPrChange", "pPrChange", "sectPrChange", "tcPrChange")]
-_DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing}docPr"
-_OF_COMMENTS = ("comments", "commentsExtended", "commentsIds", "commentsExtensible", "people")
+# Parts that would be out of date: those of the first draft's comments, and Word 2010's second copy of the styles.
+_OUTDATED = ("comments", "commentsExtended", "commentsIds", "commentsExtensible", "people", "stylesWithEffects")
 
 
 def assemble(a: Draft, b: Draft, remarks: Sequence[Remark]) -> bytes:
@@ -37,7 +37,7 @@ def assemble(a: Draft, b: Draft, remarks: Sequence[Remark]) -> bytes:
     comments = add_comments(body, tracker.notes, styles, (a.treaty, b.treaty), remarks)
 
     main = old.main
-    main.relations = {key: each for key, each in main.relations.items() if not each.type.endswith(_OF_COMMENTS)}
+    main.relations = {key: each for key, each in main.relations.items() if not each.type.endswith(_OUTDATED)}
     beside = [comments, old.parts["styles"], old.parts["numbering"]]
     beside += [_notes_part(kind, body, tracker, old, new) for kind in NOTE_MARKS.values()]
     written = {main: element("document", *old.document.findall(f"{W}background"), body), **page_parts}
@@ -45,7 +45,7 @@ def assemble(a: Draft, b: Draft, remarks: Sequence[Remark]) -> bytes:
         role = etree.QName(root).localname
         main.relate(role, part := word_part(role))
         written[part] = root
-    _give_ids(written.values(), first_free_id)
+    sign(written.values(), first_free_id)
     declaring = [root for source in (new, old) for root in (*source.stories, *source.parts.values())]
     for part, root in written.items():
         links.store(_with_namespaces(root, declaring), part)
@@ -102,13 +102,6 @@ def _notes_part(kind: str, body: Element, tracker: Tracker, old: Source, new: So
             each.set(f"{W}id", str(number))
         part.append(tracker.notes[mark])
     return part
-
-
-def _give_ids(roots: Iterable[Element], first_id: int) -> None:
-    ids = count(first_id)
-    for root in roots:
-        for node in root.iter(_DRAWING, *_CHANGES):
-            node.set("id" if node.tag == _DRAWING else f"{W}id", str(next(ids)))
 
 
 def _with_namespaces(root: Element, declaring: Sequence[Element]) -> Element:

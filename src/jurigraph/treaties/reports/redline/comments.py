@@ -9,7 +9,7 @@ from jurigraph.ingest.markup import Element
 from jurigraph.ingest.treaties.records import Treaty
 from jurigraph.ingest.word.package import W
 from jurigraph.ingest.word.styles import Styles
-from jurigraph.treaties.reports.redline.elements import element, outermost, run, signature, text_element
+from jurigraph.treaties.reports.redline.elements import element, outermost, run, text_element
 from jurigraph.treaties.reports.redline.locating import TEXTS, Place, Point, Reading, text_of
 from jurigraph.treaties.reports.redline.records import Remark
 
@@ -78,4 +78,4 @@ def _insert(target: Element, markers: Mapping[int, list[Element]]) -> None:
 
 def _comment(number: int, text: str) -> Element:
     paragraphs = [element("p", run(None, text_element(line))) for line in text.split("\n")]
-    return element("comment", *paragraphs, id=str(number), **signature())
+    return element("comment", *paragraphs, id=str(number))

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterable
 from copy import copy
-from datetime import UTC, datetime
 
 from lxml import etree
 
 from jurigraph.ingest.markup import Element
 from jurigraph.ingest.word.package import W
 
-AUTHOR = "jurigraph"
 COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 NOTE_MARKS = {f"{W}footnoteReference": "footnote", f"{W}endnoteReference": "endnote"}
 TEXT_BOX = f"{W}txbxContent"
@@ -45,11 +43,6 @@ def printable(text: str) -> str:
 def run(properties: Element | None, *content: Element) -> Element:
     """A `w:r` with a copy of the properties."""
     return element("r", *content) if properties is None else element("r", copy(properties), *content)
-
-
-def signature() -> dict[str, str]:
-    """The attributes that say who made a change or a comment, and when."""
-    return {"author": AUTHOR, "date": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:00Z")}
 
 
 def canonical(nodes: Iterable[Element]) -> list[tuple[str, list[tuple[str, str]]]]:

@@ -5,7 +5,7 @@ from copy import copy
 
 from jurigraph.ingest.markup import Element
 from jurigraph.ingest.word.package import W
-from jurigraph.treaties.reports.redline.elements import canonical, element, signature
+from jurigraph.treaties.reports.redline.elements import canonical, element
 
 PAGE_PARTS = (f"{W}headerReference", f"{W}footerReference")
 # These are not formatting: they stand beside the properties, and a change of properties does not record them.
@@ -19,7 +19,7 @@ def tracked_properties(name: str, old: Element | None, new: Element | None, besi
     before, after = _settings(old), _settings(new)
     if old is new or _telling(before) == _telling(after):
         return element(name, *map(copy, before), *beside)
-    change = element(f"{name}Change", element(name, *map(copy, before)), **signature())
+    change = element(f"{name}Change", element(name, *map(copy, before)))
     return element(name, *map(copy, after), *beside, change)
 
 

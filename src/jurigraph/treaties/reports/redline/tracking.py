@@ -14,7 +14,6 @@ from jurigraph.treaties.reports.redline.elements import (
     element,
     outermost,
     run,
-    signature,
     text_element,
 )
 from jurigraph.treaties.reports.redline.formatting import tracked_properties
@@ -94,7 +93,7 @@ class Tracker:
             if step.old:
                 for text in outermost(node, *_WHEN_DELETED):
                     text.tag = _WHEN_DELETED[text.tag]
-            yield element("del" if step.old else "ins", node, **signature())
+            yield element("del" if step.old else "ins", node)
 
     def _run(self, step: Step) -> Element:
         piece = _piece(step)
@@ -154,4 +153,4 @@ def _children(parent: Element | None, *names: str) -> list[Element]:
 
 def _changes(old: object, new: object) -> list[Element]:
     """What marks a paragraph's mark or a row as deleted or inserted."""
-    return [element(name, **signature()) for name, other in (("ins", old), ("del", new)) if other is None]
+    return [element(name) for name, other in (("ins", old), ("del", new)) if other is None]

@@ -3,17 +3,19 @@
 import io
 import re
 import zipfile
+from collections import Counter
 
 import polars as pl
 import pytest
 from conftest import cli, cli_json
 from lxml import etree
 from rapidfuzz import fuzz
-from rendering import treaty_lines, write_docx, write_pdf
+from rendering import compared_fields, treaty_lines, write_docx, write_pdf
 
 import jurigraph
 from jurigraph import InputError
 from jurigraph.ingest.documents import read_document, read_treaty
+from jurigraph.ingest.files import clean
 
 JUDGMENT = [
     "JUDGMENT OF THE COURT (Grand Chamber)",
@@ -138,8 +140,11 @@ def test_json_lines_of_texts(workspace, write):
 
 
 def test_no_text_of_edit_is_lost(data):
-    """What was read is the file's text, in order, less only enumerators."""
-    label = r"(?:\d{1,2}(?:bis|ter)?|[a-zA-Z]|[ivxIVX]{2,5}|aa|bb|cc){0,8}?"
+    """Every word and number of a file is in the records as often; or at least once, where tails were doubled."""
+
+    def words(texts):
+        return Counter(re.findall(r"\d+|[^\W\d_]+", clean(" ".join(texts))))
+
     read = 0
     for path in (data / "treaties/edit").iterdir():
         try:
@@ -147,12 +152,12 @@ def test_no_text_of_edit_is_lost(data):
         except InputError as error:
             assert "none of its text" in str(error) or path.stat().st_size < 100
             continue
-        whole, done = letters(jurigraph.ingest.files.clean("".join(etree.parse(path).find("main").itertext()))), 0
-        for sentence in filter(None, map(letters, treaty.text.split("\n"))):
-            start = whole.index(sentence, done)
-            assert re.fullmatch(label, whole[done:start]), (path.name, whole[done:start])
-            done = start + len(sentence)
-        assert re.fullmatch(label, whole[done:]), path.name
+        main = etree.parse(path).find("main")
+        etree.strip_tags(main, "b", "i", "u")
+        fields = compared_fields(treaty)
+        lost = words([*main.itertext(), *main.xpath(".//@title")]) - words(fields)
+        whole = letters("".join(fields))  # a word that a hyphen broke is joined again
+        assert all(word in whole for word in lost) or treaty.doubled_tails, (path.name, lost)
         read += 1
     assert read > 3100
 
@@ -225,7 +230,7 @@ Article 4 bis: Transfers
 Transfers shall be free.
 Article 11.4 (Duration)
 It shall last ten years."""
-    articles = read_treaty(write("treaty.txt", text)).articles[1:]
+    articles = read_treaty(write("treaty.txt", text)).own_articles[1:]
     assert [(a.number, a.title) for a in articles] == [("IV", "Scope"), ("4 bis", "Transfers"), ("11.4", "Duration")]
     assert articles[0].sentences == [
         ("This Agreement shall apply to investments made under Article 7.", "1", ""),

@@ -17,6 +17,7 @@ from jurigraph.ingest.decisions import Decision, read_decision
 from jurigraph.ingest.documents import DOCUMENT_SUFFIXES, read_document, text_page
 from jurigraph.ingest.files import reading, walk
 from jurigraph.ingest.known_tables import read_known_tables
+from jurigraph.ingest.lines import HIDDEN_TEXT
 from jurigraph.ingest.report import IngestReport
 from jurigraph.ingest.sheets import TABLE_SUFFIXES
 from jurigraph.ingest.treaties.records import Treaty
@@ -162,6 +163,10 @@ class Batch:
         digest = fingerprint(repr(treaty))
         if self._admit("treaties", treaty.id, digest, path):
             add = partial(self._add_row, treaty.id)
+            hidden = sum(HIDDEN_TEXT in each.reference for article in treaty.articles for each in article.sentences)
+            self.report.note("treaties", "with hidden text: kept apart from its sentence", bool(hidden), [treaty.id])
+            doubled = "with their end written twice in EDIT's XML: read once"
+            self.report.note("paragraphs", doubled, treaty.doubled_tails, [treaty.id])
             details = {"name": treaty.name, "signed": treaty.signed, "parties": treaty.parties}
             add("treaties", id=treaty.id, digest=digest, path=str(path.absolute()), **details)
             for position, article in enumerate(treaty.articles):

@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from jurigraph.ingest.lines import BREAK, HEADING, NUMBERED, Page, marked_lines
+from jurigraph.ingest.lines import BREAK, HEADING, NUMBERED, Page, marked_page
 from jurigraph.ingest.markup import Element, set_apart, text_of
 
 FORMEX_ROOTS = ("JUDGMENT", "ORDER")
@@ -42,7 +42,7 @@ def read_formex(root: Element) -> Page:
     for heading in [*root.iterfind(".//GR.SEQ/TITLE/TI/*"), *root.iterfind(".//JURISDICTION/INTRO")]:
         first = next((each for each in heading.iter() if (each.text or "").strip(BREAK + " ")), heading)
         first.text = (first.text or "") + HEADING
-    return Page(marked_lines(text_of(root)), facts)
+    return Page(marked_page(text_of(root)).lines, facts)
 
 
 def _facts(root: Element) -> dict[str, str]:

@@ -20,6 +20,12 @@ def language_of(text: str) -> str:
     return str(py3langid.classify(" ".join(_WORD.findall(sample.lower())))[0])
 
 
+def is_plainly_english(text: str) -> bool:
+    """Whether its small words show English. Names, numbers and short headings show no language."""
+    words = _WORD.findall(text[:3000].lower())
+    return sum(word in _ENGLISH for word in words) > sum(word in _FOREIGN for word in words)
+
+
 def is_foreign(text: str) -> bool:
     """A quick test for text that is not English, which needs no model."""
     words = _WORD.findall(text[:3000].lower())

@@ -16,7 +16,15 @@ from jurigraph.treaties.network import MODELS, Array, softmax, unpack
 
 _WORD = re.compile(r"[a-z]+")
 _OPENING_WORDS = 30
-_PARTS = {"title": "Title", "preamble": "Preamble", "closing": "Closing formula", "annex": "Annex"}
+_PARTS = {
+    "title": "Title",
+    "preamble": "Preamble",
+    "closing": "Closing formula",
+    "annex": "Annex",
+    "heading": "Heading",
+    "contents": "Table of contents",
+    "translation": "Translation",
+}
 # EDIT's title table files some titles of each under the other, so here a clear text overrules the title.
 _DISPUTES = {"General ISDS Clause", "State-to-state Arbitration"}
 _CLEAR = 0.6

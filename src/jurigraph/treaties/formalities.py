@@ -3,6 +3,8 @@
 import re
 
 from jurigraph.ingest.treaties.headings import SIGNATURE
+from jurigraph.ingest.treaties.records import REPEATING_PARTS
+from jurigraph.ingest.treaties.sentences import ENUMERATOR
 
 # "May" with a capital is the month.
 _RULE = re.compile(
@@ -21,7 +23,7 @@ _COMMON_WORD = re.compile(r"\b[a-z]{3,}")
 
 def states_a_rule(part: str, text: str) -> bool:
     """When in doubt it does: an annex with no heading is read as part of the closing, and must still be compared."""
-    if _EMPTY.fullmatch(text):
+    if part in REPEATING_PARTS or _EMPTY.fullmatch(text) or ENUMERATOR.fullmatch(text):
         return False
     if _RULE.search(text):
         return True

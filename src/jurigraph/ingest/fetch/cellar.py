@@ -16,8 +16,8 @@ from jurigraph.ingest.decisions import Decision, read_decision
 from jurigraph.ingest.fetch.client import Client, ServiceError
 from jurigraph.ingest.fetch.sparql import Catalogue, is_decision
 from jurigraph.ingest.files import decode
-from jurigraph.ingest.lines import Page
-from jurigraph.ingest.markup import read_html
+from jurigraph.ingest.html import read_html
+from jurigraph.ingest.lines import Page, running_text
 from jurigraph.progress import blocks, log, track
 from jurigraph.store import Store
 
@@ -95,7 +95,7 @@ class Cellar:
                 replies = [self._client.request("GET", part, headers=headers) for part in _parts(url, replies[0][1])]
             if not replies or any(status != 200 for status, _ in replies):
                 raise ServiceError(f"{url} answered HTTP {max((status for status, _ in replies), default=300)}.")
-            pages = [read_html(decode(body)) for _, body in replies]
+            pages = [running_text(read_html(decode(body), is_treaty=False)) for _, body in replies]
             decision = read_decision(Page([line for page in pages for line in page.lines], pages[0].facts), celex)
             if decision.id != celex or len(decision.text) < _SHORTEST_DECISION:
                 raise InputError(f"{url} sent a page that is not this decision.")

@@ -1,25 +1,35 @@
 """Treaties from lines of text, whether those came from text, Markdown, HTML, Word or PDF."""
 
+import datetime
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
 
 from jurigraph.errors import InputError
 from jurigraph.ingest.dates import parse_date
 from jurigraph.ingest.language import is_foreign
-from jurigraph.ingest.lines import Page
-from jurigraph.ingest.treaties.headings import SIGNATURE, Heading, contents_end, find_headings
-from jurigraph.ingest.treaties.records import Article, Part, Treaty, value_of
-from jurigraph.ingest.treaties.sentences import ENUMERATOR, split_sentences
+from jurigraph.ingest.lines import Line, Page, joined, letters
+from jurigraph.ingest.treaties.annexes import annex_articles
+from jurigraph.ingest.treaties.headings import SIGNATURE, Heading, find_headings, with_contents_marked
+from jurigraph.ingest.treaties.notes import sentences_of, with_notes
+from jurigraph.ingest.treaties.records import Article, Part, Sentence, Treaty, value_of, with_chapter_headings
+from jurigraph.ingest.treaties.rows import CELL_EDGE, with_rows_joined
+from jurigraph.ingest.treaties.sentences import ENUMERATOR
+from jurigraph.ingest.treaties.translations import with_translation_marked
 
 _TITLE = re.compile(r"(?:Bilateral |Model |Fictional )*(?:Agreement|Treaty|Convention|Accord)\b", re.I)
+_LONGEST_NAME = 250
 _PREAMBLE = re.compile(
     r"The (?:Government|Kingdom|\w+ Republic|Republic|State|Contracting|Parties)|Preamble|Desiring|Recogni", re.I
 )
 _CLOSING = re.compile(r"I(?i:n (?:witness|faith) (?:whereof|thereof|of))|D(?i:one (?:at|in|on))\b")
 _TWO_COLUMNS = re.compile(r"^Art\w+\s*(\d+) Art\w+\s*\1$", re.M)
-_PAGE_NUMBER = re.compile(r"[-–\s]*\d{1,3}[-–\s]*|Page \d+(?: of \d+)?|.*(?:\.\s?){4,}\s*\d+")
-_SIGNED = re.compile(r"(\d\d?)(?:st|nd|rd|th)?(?: day)?(?: of)? (\w+),? (\d{4})")
+# this 11th day of December, 1996   or   December 11th, 1996
+_SIGNED = re.compile(
+    r"\b(\d\d?)(?:st|nd|rd|th)?(?: day)?(?: of)? ([a-z]+),? (\d{4})|\b([a-z]+) (\d\d?)(?:st|nd|rd|th)?,? (\d{4})", re.I
+)
 
 
 def is_treaty(page: Page) -> bool:
@@ -27,7 +37,8 @@ def is_treaty(page: Page) -> bool:
     lines = [line.text for line in page.lines]
     if not any(line[:3] in ("Art", "ART") for line in lines):
         return False
-    numbers = [value_of(re.sub(r"^\d+[.-]|er$", "", h.number)) for h in find_headings(lines) if h.kind == "article"]
+    headings = find_headings(page.lines)
+    numbers = [value_of(re.sub(r"^\d+[.-]|er$", "", h.number)) for h in headings if h.kind == "article"]
     steps = sum(after == before + 1 for before, after in zip([0, *numbers], numbers, strict=False))
     has_title = any(_TITLE.match(line) for line in lines[:8])
     has_parties = sum("Contracting" in line or "Party" in line for line in lines) > len(lines) / 10
@@ -35,65 +46,99 @@ def is_treaty(page: Page) -> bool:
 
 
 def read_treaty_prose(page: Page, treaty_id: str) -> Treaty:
-    lines = [" ".join(line.text.split()) for line in page.lines]
-    if len(_TWO_COLUMNS.findall("\n".join(lines))) > 2:
+    lines = [line._replace(text=" ".join(line.text.split())) for line in with_rows_joined(page)]
+    if len(_TWO_COLUMNS.findall("\n".join(line.text for line in lines))) > 2:
         raise InputError("its lines run across two columns in two languages. Give the English text alone.")
-    is_wrapped = (
-        page.is_wrapped or sum(line[0].islower() and not ENUMERATOR.match(line) for line in lines) > len(lines) / 6
-    )
-    lines = [line for line in lines if not _PAGE_NUMBER.fullmatch(line)]
+    run_on = sum(line.text[0].islower() and not ENUMERATOR.match(line.text) for line in lines)
+    is_wrapped = page.is_wrapped or run_on > len(lines) / 6
+    lines = with_contents_marked(lines)
+    contents = [line for line in lines if line.is_contents]
+    lines = [line for line in lines if not line.is_contents]
     headings = find_headings(lines)
-    if listed := contents_end(headings, lines):
-        lines = lines[: headings[0].line] + lines[headings[listed - 1].line + 1 :]
-        headings = find_headings(lines)
     first = next((index for index, heading in enumerate(headings) if heading.kind != "annex"), len(headings))
-    articles = list(_articles(lines, headings[first:], is_wrapped))
-    if any(is_foreign(article.text) for article in articles if article.part == "article"):
-        articles = _english_only(articles) or articles
-    title = next((article.text for article in articles if article.part == "title"), "")
-    named = [sentence.text for article in articles if article.part == "title" for sentence in article.sentences]
-    name = title if len(title) < 250 else next((text for text in named if _TITLE.match(text) and len(text) > 30), "")
-    treaty = Treaty(treaty_id, name or treaty_id, articles)
-    closing = next((article.text for article in articles if article.part == "closing"), "")
-    if signed := _SIGNED.search(closing):
+    headings = headings[first:]
+    articles = list(_opening(lines[: headings[0].line if headings else None], is_wrapped, bool(headings)))
+    if contents:
+        entries = with_notes([Sentence(line.text) for line in contents], contents, is_wrapped)
+        articles.append(Article(None, None, entries, "contents"))
+    articles = with_translation_marked(articles + with_chapter_headings(_body(lines, headings, is_wrapped)))
+    return Treaty(treaty_id, _name(articles) or treaty_id, articles, _signed(articles))
+
+
+def _name(articles: Sequence[Article]) -> str:
+    named = [sentence for article in articles if article.part == "title" for sentence in article.sentences]
+    texts = [sentence.text for sentence in named if not re.search("note|hidden", sentence.reference)]
+    title = " ".join(texts)
+    return title if len(title) < _LONGEST_NAME else next((t for t in texts if _TITLE.match(t) and len(t) > 30), "")
+
+
+def _signed(articles: Sequence[Article]) -> datetime.date | None:
+    for found in _SIGNED.finditer(" ".join(article.text for article in articles if article.part == "closing")):
         with suppress(InputError):
-            treaty.signed = parse_date(" ".join(signed.groups()))
-    return treaty
+            return parse_date(" ".join(filter(None, found.groups())))
+    return None
 
 
-def _articles(lines: Sequence[str], headings: Sequence[Heading], is_wrapped: bool) -> Iterator[Article]:
-    def made(number: str | None, title: str | None, body: Sequence[str], part: Part) -> Iterator[Article]:
-        if sentences := split_sentences(body, is_wrapped):
-            yield Article(number or None, title or None, sentences, part, chapter)
+def _opening(lines: Sequence[Line], is_wrapped: bool, has_articles: bool) -> Iterator[Article]:
+    """The title and the preamble; or the whole text, where it has no headings."""
+    has_title = not is_wrapped and any(_TITLE.match(line.text) for line in lines)
+    english = [index for index, line in enumerate(lines) if not (has_title and is_foreign(line.text))]
+    texts = [lines[index].text for index in english]
+    starts = (index for index, text in enumerate(texts) if _PREAMBLE.match(text) and not _continues_title(texts, index))
+    preamble = next(starts, int(bool(texts and _TITLE.match(texts[0]) and len(texts[0]) < _LONGEST_NAME)))
+    parts: list[Part] = ["translation"] * len(lines)
+    for position, index in enumerate(english):
+        parts[index] = "title" if position < preamble else "preamble" if has_articles else "article"
+    for part, group in groupby(zip(parts, lines, strict=True), key=lambda pair: pair[0]):
+        yield Article(None, None, sentences_of([line for _, line in group], is_wrapped), part)
 
-    chapter = None
-    opening = lines[: headings[0].line if headings else None]
-    if not is_wrapped and any(_TITLE.match(line) for line in opening):
-        opening = [line for line in opening if not is_foreign(line)]  # a title in the other language
-    starts = (i for i, line in enumerate(opening) if _PREAMBLE.match(line) and not _continues_title(opening, i))
-    preamble = next(starts, int(bool(opening and _TITLE.match(opening[0]) and len(opening[0]) < 250)))
-    yield from made(None, None, opening[:preamble], "title")
-    yield from made(None, None, opening[preamble:], "preamble" if headings else "article")
+
+def _body(lines: Sequence[Line], headings: Sequence[Heading], is_wrapped: bool) -> Iterator[Article]:
+    chapter, is_signed = None, False
     part: Part = "article"
-    chapter_word = next((lines[h.line][:4].lower() for h in headings if lines[h.line][:7].lower() == "chapter"), None)
+    chapter_word = next((lines[h.line].text[:4].lower() for h in headings if _opens(lines, h, "chapter")), "")
     for heading, following in zip(headings, [*headings[1:], None], strict=False):
-        body = [heading.run_in, *lines[heading.body : following.line if following else None]]
-        if heading.kind == "chapter" and chapter_word in (None, lines[heading.line][:4].lower()):
-            chapter, part = f"{heading.number}: {heading.title}".rstrip(": "), "article"
+        head, body = _parted(lines, heading, following.line if following else len(lines))
+        number, title = None, heading.title or None
+        if heading.kind == "article":
+            number = heading.number
+            part = part if _opens(lines, heading, "article") else "article"  # the treaty again, in another language
         elif heading.kind == "annex":
             part = "annex"
-        elif heading.kind == "article" and lines[heading.line][:7].lower() != "article":
-            part = "article"  # the same treaty again, in another language
+        elif heading.kind == "chapter" and _opens(lines, heading, chapter_word) and not (is_signed and part == "annex"):
+            chapter, title, part = ": ".join(filter(None, (heading.number, title))), None, "article"
+        else:  # a section, or a part within a chapter or an annex
+            title = joined(head).text
+        if part == "annex" and not number:
+            yield from (replace(each, chapter=chapter) for each in annex_articles(title, head, body, is_wrapped))
+            continue
         is_last = following is None or following.kind == "annex"
-        closing = next(
-            (index for index, line in enumerate(body) if _CLOSING.match(line) or (is_last and SIGNATURE.match(line))),
-            len(body),
-        )
-        closing = closing if part == "article" else len(body)
-        yield from made(heading.number if heading.kind == "article" else None, heading.title, body[:closing], part)
+        closing = _closing(body, is_last) if part == "article" else len(body)
+        sentences = sentences_of(body[:closing], is_wrapped, head)
+        yield Article(number, title, sentences, part if number or sentences else "heading", chapter)
         if body[closing:]:
-            chapter = None
-            yield from made(None, None, body[closing:], "closing")
+            chapter, is_signed = None, True
+            yield Article(None, None, sentences_of(body[closing:], is_wrapped), "closing")
+
+
+def _opens(lines: Sequence[Line], heading: Heading, word: str) -> bool:
+    return lines[heading.line].text.lower().startswith(word)
+
+
+def _parted(lines: Sequence[Line], heading: Heading, end: int) -> tuple[list[Line], list[Line]]:
+    """The lines of a heading, and those under it. Text that runs in takes its notes along."""
+    head, body = list(lines[heading.line : heading.body]), list(lines[heading.body : end])
+    if not heading.run_in:
+        return head, body
+    skipped = len(letters(head[0].text)) - len(letters(heading.run_in))
+    return [], [Line(heading.run_in, notes=tuple((offset - skipped, note) for offset, note in head[0].notes)), *body]
+
+
+def _closing(lines: Sequence[Line], is_last: bool) -> int:
+    for index, line in enumerate(lines):
+        if _CLOSING.match(line.text) or (is_last and SIGNATURE.match(line.text.partition(CELL_EDGE)[0])):
+            return index
+    return len(lines)
 
 
 def _continues_title(lines: Sequence[str], index: int) -> bool:
@@ -101,14 +146,3 @@ def _continues_title(lines: Sequence[str], index: int) -> bool:
         lines[index].isupper() != (lines[index] == "PREAMBLE")
         or bool(re.search(r"(?i)\b(?:between|and|of)$", lines[index - 1]))
     )
-
-
-def _english_only(articles: Sequence[Article]) -> list[Article]:
-    """Of a treaty printed in two languages one after the other, the English version."""
-    english = [article for article in articles if article.part != "article" or not is_foreign(article.text)]
-    for article in english:
-        if article.part != "article":
-            article.sentences = [sentence for sentence in article.sentences if not is_foreign(sentence.text)]
-    kept = [article for article in english if article.sentences]
-    is_whole = sum(article.part == "article" for article in kept) >= sum(a.part == "article" for a in articles) / 3
-    return kept if is_whole else []

@@ -2,28 +2,35 @@
 
 import datetime
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from jurigraph.errors import InputError
+from jurigraph.ingest.numerals import NUMBER_WORDS
 
-Part = Literal["title", "preamble", "article", "closing", "annex"]
-_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"  # noqa: E501
-ORDINARY_NUMBERS = {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
+Part = Literal["title", "preamble", "article", "closing", "annex", "heading", "contents", "translation"]
+"""A `heading` is a chapter's or a section's, with no text of its own."""
+REPEATING_PARTS = ("contents", "translation")
+"""These are compared like all text, but only say again what the treaty says elsewhere."""
+ORDINARY_NUMBERS = {word: number for number, word in enumerate(NUMBER_WORDS, 1)}
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 
 
 class Sentence(NamedTuple):
     text: str
     reference: str = ""
-    """Its place in the article, such as `2(a)(ii)`."""
+    """Its place in the article, such as `2(a)(ii)`; for a note, `2(a), footnote 1` or `2, hidden text`."""
     lead_in: str = ""
     """For a list item, the words that open the list."""
 
 
 @dataclass
 class Article:
-    """Also stands for the parts that are not articles: the title, preamble, closing formula and annexes."""
+    """Also stands for the parts that are not articles: the title, preamble, closing formula and annexes.
+
+    A heading with nothing under it has no sentences.
+    """
 
     number: str | None
     title: str | None
@@ -47,10 +54,17 @@ class Treaty:
     articles: list[Article]
     signed: datetime.date | None = None
     parties: list[str] = field(default_factory=list)
+    doubled_tails: int = field(default=0, repr=False, compare=False)
+    """How many paragraphs had their end written twice in the file, and were read once."""
+
+    @property
+    def own_articles(self) -> list[Article]:
+        """All but a table of contents and a translation."""
+        return [article for article in self.articles if article.part not in REPEATING_PARTS]
 
     @property
     def text(self) -> str:
-        return "\n".join(sentence.text for article in self.articles for sentence in article.sentences)
+        return "\n".join(sentence.text for article in self.own_articles for sentence in article.sentences)
 
     def chapter(self, wanted: str) -> "Treaty":
         """One chapter, by its number or its title."""
@@ -64,6 +78,16 @@ class Treaty:
             raise InputError(f"{self.id}: {wanted!r} names {'several chapters' if found else 'no chapter'}. {choices}")
         articles = [article for article in self.articles if article.chapter == found[0]]
         return replace(self, name=f"{self.name}, chapter {found[0]}", articles=articles)
+
+
+def with_chapter_headings(articles: Iterable[Article]) -> list[Article]:
+    """Keep a chapter's bare heading only where no article follows to carry it."""
+    kept: list[Article] = []
+    for article in articles:
+        if kept and kept[-1] == Article(None, None, [], "heading", article.chapter):
+            kept.pop()
+        kept.append(article)
+    return kept
 
 
 def value_of(number: str) -> int:

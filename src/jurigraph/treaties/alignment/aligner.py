@@ -1,33 +1,44 @@
 """The steps of an alignment."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from jurigraph.treaties import align as by_words
-from jurigraph.treaties.alignment.issues import OTHER
+from jurigraph.treaties.alignment.jobs import load_job_classifier
+from jurigraph.treaties.alignment.pairing import are_versions, best_pairs
 from jurigraph.treaties.alignment.records import Alignment, Clause, Match
+from jurigraph.treaties.alignment.rows import Rows
+from jurigraph.treaties.alignment.sides import Side, cosine_blocks, sides
 from jurigraph.treaties.concepts import Concepts
 
 
 def align(a: Sequence[Clause], b: Sequence[Clause], concepts: Concepts) -> Alignment:
-    """Pair the clauses that do the same job."""
-    sides = [
-        by_words.Side(
-            [concepts.encode(c.text) for c in each],
-            np.array([c.article for c in each], int),
-            np.array([c.category for c in each], str),
-            concepts,
-        )
-        for each in (a, b)
-    ]
-    runs, similarity = by_words.align(*sides)
-    matches = sorted(Match(tuple(in_a), tuple(in_b)) for in_a, in_b in runs)
-    free_a = ~np.isin(np.arange(len(a)), [i for match in matches for i in match.a])
-    free_b = ~np.isin(np.arange(len(b)), [j for match in matches for j in match.b])
-    nearest = (similarity * free_b).max(axis=1, initial=0), (similarity.T * free_a).max(axis=1, initial=0)
-    issues = [
-        ["Preamble" if c.part == "preamble" else "Expropriation" if "expropri" in c.text else OTHER for c in each]
-        for each in (a, b)
-    ]
-    return Alignment(matches, issues[0], issues[1], nearest[0].tolist(), nearest[1].tolist())
+    """Pair the clauses that do the same job. Two versions of one text are aligned by their words, like a diff."""
+    jobs = [load_job_classifier().jobs(clauses) for clauses in (a, b)]
+    (issues_a, further_a), (issues_b, further_b) = (each.named_issues() for each in jobs)
+    if not a or not b:
+        return Alignment([], issues_a, issues_b, [0.0] * len(a), [0.0] * len(b), further_a, further_b)
+    first, second = sides(a, b, jobs, concepts)
+    matches = _matches(first, second)
+    nearest_a = _nearest(first, second, {j for match in matches for j in match.b})
+    nearest_b = _nearest(second, first, {i for match in matches for i in match.a})
+    return Alignment(matches, issues_a, issues_b, nearest_a, nearest_b, further_a, further_b)
+
+
+def _matches(a: Side, b: Side) -> list[Match]:
+    versions = are_versions(a, b)
+    rows = Rows(a, b, best_pairs(a, b, versions))
+    rows.join_pieces()
+    if versions:
+        rows.pair_rewritten()
+    else:
+        rows.merge_crossed()
+        rows.attach_by_job(0)
+        rows.attach_by_job(1)
+    return rows.matches()
+
+
+def _nearest(own: Side, other: Side, matched: Collection[int]) -> list[float]:
+    unmatched = other.unit_terms[~np.isin(np.arange(len(other)), list(matched))]
+    best = [cosines.max(axis=1, initial=0) for _, cosines in cosine_blocks(own.unit_terms, unmatched)]
+    return list(np.concatenate(best).clip(max=1).tolist())

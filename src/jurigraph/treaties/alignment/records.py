@@ -34,3 +34,6 @@ class Alignment(NamedTuple):
     nearest_a: list[float]
     """For each clause, its similarity (0-1) to the nearest unmatched clause of the other treaty."""
     nearest_b: list[float]
+    further_issues_a: list[tuple[str, ...]]
+    """For each clause, what else it covers: one sentence often grants national and most-favoured-nation treatment."""
+    further_issues_b: list[tuple[str, ...]]

@@ -17,16 +17,16 @@ def align(a: Sequence[Clause], b: Sequence[Clause], concepts: Concepts) -> Align
     jobs = [load_job_classifier().jobs(clauses) for clauses in (a, b)]
     (issues_a, further_a), (issues_b, further_b) = (each.named_issues() for each in jobs)
     if not a or not b:
-        return Alignment([], issues_a, issues_b, [0.0] * len(a), [0.0] * len(b), further_a, further_b)
+        return Alignment([], issues_a, issues_b, [0.0] * len(a), [0.0] * len(b), further_a, further_b, False)
     first, second = sides(a, b, jobs, concepts)
-    matches = _matches(first, second)
+    versions = are_versions(first, second)
+    matches = _matches(first, second, versions)
     nearest_a = _nearest(first, second, {j for match in matches for j in match.b})
     nearest_b = _nearest(second, first, {i for match in matches for i in match.a})
-    return Alignment(matches, issues_a, issues_b, nearest_a, nearest_b, further_a, further_b)
+    return Alignment(matches, issues_a, issues_b, nearest_a, nearest_b, further_a, further_b, versions)
 
 
-def _matches(a: Side, b: Side) -> list[Match]:
-    versions = are_versions(a, b)
+def _matches(a: Side, b: Side, versions: bool) -> list[Match]:
     rows = Rows(a, b, best_pairs(a, b, versions))
     rows.join_pieces()
     if versions:

@@ -37,3 +37,5 @@ class Alignment(NamedTuple):
     further_issues_a: list[tuple[str, ...]]
     """For each clause, what else it covers: one sentence often grants national and most-favoured-nation treatment."""
     further_issues_b: list[tuple[str, ...]]
+    are_versions: bool
+    """Whether the two are versions of one text, rather than different treaties."""

@@ -2,10 +2,12 @@
 
 import copy
 import io
+import os
 import posixpath
 import random
 import shutil
 import subprocess
+import textwrap
 import time
 import zipfile
 from pathlib import Path
@@ -15,7 +17,6 @@ import docx
 import pytest
 from conftest import require
 from lxml import etree
-from PIL import Image
 
 from jurigraph.errors import InputError
 from jurigraph.ingest.documents import read_text, read_treaty
@@ -29,6 +30,7 @@ MAIN = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 RELATED = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 W = f"{{{MAIN}}}"
 NAMESPACES = f'xmlns:w="{MAIN}" xmlns:r="{RELATED}" xmlns:v="urn:schemas-microsoft-com:vml"'
+ROOTS = {"header": "hdr", "footer": "ftr", "fontTable": "fonts"}
 NO_TREATY = Treaty("draft", "Draft", [])
 
 
@@ -71,6 +73,17 @@ class WordFile:
                 properties[:] = [*(change[0] if gone == "ins" else properties[:-1])]
             etree.strip_tags(root, f"{W}ins", f"{W}del")
         return self
+
+    def saved(self):
+        """A resolved file's bytes, without the notes whose marks have gone."""
+        for kind in ("footnote", "endnote"):
+            marked = {mark.get(f"{W}id") for mark in self.document.iter(f"{W}{kind}Reference")}
+            self.part(f"{kind}s")[:] = [note for note in self.part(f"{kind}s") if note.get(f"{W}id") in marked]
+        with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+            for name, data in self.members.items():
+                xml = etree.tostring(self.roots[name]) if name in self.roots else data
+                archive.writestr(name, xml.replace(b"w:delText", b"w:t"))
+        return file.getvalue()
 
     def text(self):
         """All that prints, with its lists' numbers, some formatting, and where its links lead."""
@@ -139,8 +152,27 @@ class WordFile:
         return [("".join(each.itertext()), *found[each.get(f"{W}id")]) for each in self.part("comments")]
 
 
+def check_package(file):
+    """Each part has a content type that fits its root, and each reference leads to a part."""
+    types = {each.get("PartName"): each.get("ContentType") for each in file.roots["[Content_Types].xml"]}
+    for name, data in file.members.items():
+        if name.endswith(".rels"):
+            relations = etree.fromstring(data)
+            assert len({each.get("Id") for each in relations}) == len(relations)
+            for target in relations.xpath("*[not(@TargetMode)]/@Target"):
+                assert posixpath.normpath(posixpath.join(name, "../..", target)) in file.members
+        else:
+            assert name == "[Content_Types].xml" or types[f"/{name}"]
+    for name, root in file.roots.items():
+        if root.tag.startswith(W) and "wordprocessingml" in types[f"/{name}"]:
+            kind = types[f"/{name}"].removesuffix("+xml").removesuffix(".main").rpartition(".")[2]
+            assert root.tag == W + ROOTS.get(kind, kind)
+            assert all(file.target(root, link_id) for link_id in root.xpath("//@r:*", namespaces={"r": RELATED}))
+
+
 def check_structure(file):
     """What makes Word ask to repair a file."""
+    check_package(file)
     annotations = [W + name for name in ("ins", "del", "pPrChange", "rPrChange", "bookmarkStart", "comment")]
     nodes = [node for root in file.roots.values() for node in root.iter(*annotations)]
     assert len({int(node.get(f"{W}id")) for node in nodes}) == len(nodes)
@@ -185,7 +217,7 @@ def word_file(body, **parts):
         archive.writestr("_rels/.rels", listing.format(relation.format("officeDocument", "word/document")))
         archive.writestr("word/_rels/document.xml.rels", listing.format("".join(relation.format(n, n) for n in parts)))
         for name, content in roots.items():
-            tag = {"header": "hdr", "footer": "ftr"}.get(name, name)
+            tag = ROOTS.get(name, name)
             archive.writestr(f"word/{name}.xml", f"<w:{tag} {NAMESPACES}>{content}</w:{tag}>")
     return file.getvalue()
 
@@ -382,13 +414,14 @@ def test_the_drafts(names, write):
     assert read_text(write("redline.docx", made)) == read_text(b)
 
 
-@pytest.mark.parametrize("path", sorted((CASES / "word").glob("*.docx")), ids=lambda path: path.stem)
-def test_our_reader_reads_a_redline_as_the_second_draft(path, write):
+@pytest.mark.parametrize("path", sorted(CASES.glob("*/*.docx")), ids=lambda path: path.stem)
+def test_our_reader_reads_each_draft_back(path, write):
     for other in (CASES / "word" / "no-restart.docx", CASES / "drafts" / "ours.docx"):
         for a, b in ((path, other), (other, path)):
             made = redline(Draft.of(NO_TREATY, a), Draft.of(NO_TREATY, b), [])
             check_structure(WordFile(made))
             assert read_text(write("redline.docx", made)) == read_text(b)
+            assert read_text(write("rejected.docx", WordFile(made).resolve("ins").saved())) == read_text(a)
 
 
 @pytest.mark.parametrize(
@@ -450,21 +483,20 @@ def illustrated(colour, address, days):
     document.add_comment(paragraph.runs, f"Our fallback is {days} days.", author="Counsel")
     link_id = document.part.relate_to(address, f"{RELATED}/hyperlink", is_external=True)
     paragraph._p.append(etree.fromstring(f'<w:hyperlink {NAMESPACES} r:id="{link_id}">{r("here")}</w:hyperlink>'))
-    picture = io.BytesIO()
-    Image.new("RGB", (40, 40), colour).save(picture, "PNG")
-    document.add_picture(picture)
+    one_pixel = f"474946383961 0100 0100 800000 {colour} 000000 2c 00000000 0100 0100 00 02024401003b"
+    document.add_picture(io.BytesIO(bytes.fromhex(one_pixel)))
     document.add_paragraph("Signed", document.styles.add_style(colour, docx.enum.style.WD_STYLE_TYPE.PARAGRAPH))
     document.save(file := io.BytesIO())
     return file.getvalue()
 
 
 def test_pictures_links_styles_and_footers_are_carried_over_and_old_comments_are_not():
-    a, b = illustrated("red", "https://example.org/a", 30), illustrated("blue", "https://example.org/b", 10)
+    a, b = illustrated("ff0000", "https://example.org/a", 30), illustrated("0000ff", "https://example.org/b", 10)
     file = checked_redline(
         a, b, [Remark("Shorter.", None, None, None, "A Party shall pay within 10 days", (25, 27), "1")]
     )
     assert file.comments() == [("Shorter.", "10", 1)]
-    assert {"red", "blue"} <= {style.get(f"{W}styleId") for style in file.part("styles")}
+    assert {"ff0000", "0000ff"} <= {style.get(f"{W}styleId") for style in file.part("styles")}
     assert not any(b"fallback" in data for data in file.members.values())
 
 
@@ -553,19 +585,20 @@ def test_a_record_is_laid_out_with_its_headings_and_enumerators():
         ("bonds.", "1(b)"),
         ("It ends.", "2(a)"),
         ("So be it.", "2(a)"),
+        ("Or not.", "2(a), footnote 1"),
+        ("It lasts.", "2(b)"),
     ]
     treaty = Treaty(
         "t", "Treaty", [Article("1", "Scope", [Sentence(*each) for each in sentences], chapter="I: General")]
     )
     assert WordFile(redline(Draft(treaty), Draft(treaty), [])).marked() == [
         "Treaty", "Chapter I: General", "Article 1 Scope", "1. It covers:", "(a) shares;", "(b) bonds.", "2. (a) It ends. So be it.",
+        "[footnote 1] Or not.", "(b) It lasts.",
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize(
-    "names", [("closing_a.md", "closing_b.md"), ("move_a.md", "move_b.md"), ("ours.docx", "move_b.md")]
-)
-def test_other_formats_are_set_as_their_lines_even_once_deleted(names, write):
+@pytest.mark.parametrize("names", [("closing_a.md", "closing_b.md"), ("move_a.md", "move_b.md")])
+def test_two_texts_are_set_as_their_lines_even_once_deleted(names, write):
     paths = [write(name, (CASES / "drafts" / name).read_bytes()) for name in names]
     drafts = [Draft.of(read_treaty(path), path) for path in paths]
     lines = [read_text(path).split("\n") for path in paths]
@@ -573,6 +606,17 @@ def test_other_formats_are_set_as_their_lines_even_once_deleted(names, write):
         path.unlink()
     made = redline(*drafts, [])
     assert [WordFile(made).resolve(gone).text() for gone in ("ins", "del")] == lines
+
+
+def test_the_margins_of_another_format_are_no_change(write):
+    word = CASES / "drafts" / "ours.docx"
+    lines = [part for line in read_text(word).split("\n")[1:] for part in textwrap.wrap(line, 70)]
+    text = write("ours.txt", "\n".join([read_treaty(word).name, *lines]).replace("Geneva", "Paris"))
+    file = WordFile(redline(*(Draft.of(read_treaty(path), path) for path in (word, text)), []))
+    check_structure(file)
+    assert [line for line in file.marked() if "[-" in line or "{+" in line] == [
+        "5. The seat of the arbitration shall be [-Geneva-]{+Paris+}."
+    ]
 
 
 def test_markup_and_control_characters_stay_text():
@@ -595,9 +639,32 @@ def test_thousands_of_near_identical_items():
     remarks = [remark(old, new, "shall", "may") for old, new in zip(a[100:], b, strict=False)]
     started = time.process_time()
     made = redline(Draft(recorded(a)), Draft(recorded(b)), remarks)
-    assert time.process_time() - started < 20
+    assert time.process_time() - started < 20  # about 5 s; quadratic work would take minutes
     assert [anchor for _, anchor, _ in WordFile(made).comments()] == ["shallmay"] * len(remarks)
     assert WordFile(made).marked()[102:8001] == items("[-shall-]{+may+}", range(100, 7999))
+
+
+def negotiated(lines, chance):
+    """The lines with some replaced, dropped, moved, split or reworded."""
+    lines = list(lines)
+    for _ in range(25):
+        words = lines.pop(at := chance.randrange(len(lines))).split()
+        cut, others = chance.randrange(len(words)), chance.choice(lines).split()
+        reworded = [*words[:cut], *others[: chance.randint(0, 4)], *words[cut + chance.randint(0, 4) :]]
+        at = chance.choice([at, at, at, chance.randrange(len(lines))])
+        parts = chance.choice([[reworded], [reworded], [words[:cut], words[cut:]], [words, others], []])
+        lines[at:at] = [" ".join(part) for part in parts if part]
+    return lines
+
+
+def test_real_treaties_edited_at_random(data, write):
+    for path in sorted((data / "treaties/files/markdown").glob("*.md")):
+        lines = read_text(path).split("\n")
+        versions = lines, negotiated(lines, random.Random(path.name))
+        checked_redline(*(word_file("".join(map(p, each))) for each in versions))
+        texts = [write(f"{side}.txt", "\n".join(each)) for side, each in zip("ab", versions, strict=True)]
+        made = redline(*(Draft.of(NO_TREATY, each) for each in texts), [])
+        assert tuple(WordFile(made).resolve(gone).text() for gone in ("ins", "del")) == versions
 
 
 def test_treaties_of_different_models(data):
@@ -614,14 +681,66 @@ def test_treaties_of_different_models(data):
     assert all(anchor.endswith(comment[-1]) for comment, anchor, _ in WordFile(made).comments())
 
 
-def test_libreoffice_reads_the_changes_and_comments(write, tmp_path):
-    require(shutil.which("soffice"), "LibreOffice")
-    a, b = (word_draft(word_file(p(f"A Party {verb} pay."))) for verb in ("shall", "may"))
-    path = write("redline.docx", redline(a, b, [remark("A Party shall pay.", "A Party may pay.", "shall", "may")]))
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(
-        ["soffice", profile, "--headless", "--convert-to", "fodt", "--outdir", tmp_path, path], check=True, timeout=300
+RESOLVING_MACRO = """
+Sub Resolve
+  Dim hidden(0) As New com.sun.star.beans.PropertyValue, format(0) As New com.sun.star.beans.PropertyValue
+  hidden(0).Name = "Hidden" : hidden(0).Value = True
+  format(0).Name = "FilterName" : format(0).Value = "MS Word 2007 XML"
+  For Each job In Split(Environ("JOBS"), " ")
+    address = Mid(job, 8)
+    document = StarDesktop.loadComponentFromURL(address, "_blank", 0, hidden())
+    command = ".uno:" & Left(job, 6) & "AllTrackedChanges"
+    createUnoService("com.sun.star.frame.DispatchHelper").executeDispatch(document.CurrentController.Frame, command, "", 0, Array())
+    document.storeToURL(address & "." & Left(job, 6) & ".docx", format())
+    document.close(True)
+  Next
+End Sub
+"""
+
+
+def resolved_by_libreoffice(jobs, folder):
+    """Each job is "Accept" or "Reject" and a Word file. Returns the files as LibreOffice then saves them."""
+    require(shutil.which("soffice"), "LibreOffice Writer")
+    soffice = ["soffice", f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless"]
+    subprocess.run([*soffice, "--terminate_after_init"], check=True, timeout=120)
+    (folder / "profile/user/basic/Standard/Module1.xba").write_text(
+        '<script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1"'
+        f' script:language="StarBasic">{escape(RESOLVING_MACRO)}</script:module>'
     )
-    opened = etree.parse(path.with_suffix(".fodt"))
-    for kind in ("deletion", "insertion", "annotation"):
-        assert [each.findtext(".//{*}creator") for each in opened.iter(f"{{*}}{kind}")] == ["jurigraph"]
+    listed, saved = [], []
+    for number, (decision, data) in enumerate(jobs):
+        (path := folder / f"{number}.docx").write_bytes(data)
+        listed.append(f"{decision}:{path.as_uri()}")
+        saved.append(folder / f"{path.name}.{decision}.docx")
+    environment = os.environ | {"JOBS": " ".join(listed)}
+    subprocess.run([*soffice, "macro:///Standard.Module1.Resolve"], env=environment, check=True, timeout=300)
+    return saved
+
+
+def annotated(verb, days, items, rows):
+    mark = '<w:r><w:footnoteReference w:id="1"/></w:r>'
+    body = "".join(p(item, properties=numbered(1)) for item in items)
+    body += table([[p(cell) for cell in row] for row in rows]) + p(f"A Party {verb} pay.", mark)
+    note = f'<w:footnote w:id="1">{p(f"Within {days} days.")}</w:footnote>'
+    return word_file(body, numbering=lists("decimal"), footnotes=note)
+
+
+def test_libreoffice_accepts_to_b_and_rejects_to_a(tmp_path):
+    pairs = [[(CASES / "drafts" / f"{name}.docx").read_bytes() for name in names] for names in PAIRS[:4]]
+    pairs.append(
+        [
+            annotated("shall", 30, ["Scope", "Transfers", "Taxes"], [["Notice", "90"], ["Old duty", "none"]]),
+            annotated("may", 60, ["Scope", "Fair treatment", "Transfers"], [["New", "row"], ["Notice", "180"]]),
+        ]
+    )
+    jobs = []
+    for a, b in pairs:
+        made = redline(word_draft(a), word_draft(b), [remark("A Party shall pay.", "A Party may pay.", "shall", "may")])
+        jobs += [("Reject", made), ("Reject", a), ("Accept", made), ("Accept", b)]
+    saved = resolved_by_libreoffice(jobs, tmp_path)
+    texts = list(map(read_text, saved))
+    assert texts[::2] == texts[1::2]
+    assert [WordFile(saved[job].read_bytes()).comments()[0][:2] for job in (-4, -2)] == [
+        ("Why.", "shall"),
+        ("Why.", "may"),
+    ]

@@ -78,11 +78,11 @@ def _page_parts(tracker: Tracker, old: Source, new: Source) -> dict[Part, Elemen
     for section, (in_old, in_new) in list(tracker.sections.items()):
         shown = old.page_parts(in_old), new.page_parts(in_new)
         for tag, kind in shown[0] | shown[1]:
-            role = "header" if tag == f"{W}headerReference" else "footer"
+            role, root = ("header", "hdr") if tag == f"{W}headerReference" else ("footer", "ftr")
             # Copies, since several sections may show one header.
             blocks = tracker.story(*(copy(each.get((tag, kind))) for each in shown))
             part = word_part(role)
-            merged[part] = element(role, *blocks or [element("p")])
+            merged[part] = element(root, *blocks or [element("p")])
             link_id = f"rId-{role}{len(merged)}"
             old.main.relations[link_id] = Relation(f"{RELATED}/{role}", part)
             reference = element(f"{role}Reference", type=kind)

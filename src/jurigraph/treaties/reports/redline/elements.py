@@ -29,15 +29,10 @@ def text_element(text: str) -> Element:
     """A `w:t`. A character that XML cannot hold becomes a symbol for it."""
     made = element("t")
     made.set(_SPACE, "preserve")
-    made.text = printable(text)
-    return made
-
-
-def printable(text: str) -> str:
-    """The text with a symbol in place of each character that XML cannot hold."""
-    return _NOT_IN_XML.sub(
+    made.text = _NOT_IN_XML.sub(
         lambda found: chr(_FIRST_CONTROL_PICTURE + ord(found[0])) if found[0] < " " else "\ufffd", text
     )
+    return made
 
 
 def run(properties: Element | None, *content: Element) -> Element:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from jurigraph.ingest.lines import STRUCK_OUT
 from jurigraph.ingest.markup import Element
 from jurigraph.ingest.treaties.records import Treaty
 from jurigraph.ingest.word.package import W
@@ -20,9 +21,10 @@ from jurigraph.treaties.reports.redline.records import Span
 TEXTS = (f"{W}t", f"{W}delText")
 # What the readers add or take away: spaces, invisible characters, the bars between cells, hyphens at line ends.
 _LEFT_OUT = re.compile("[\\s|\u00ad\u200b\u2060\ufeff-]+")
-_STRUCK = re.compile(r"(\[struck out: )([^]]*)\]")
+_STRUCK = re.compile(rf"({re.escape(STRUCK_OUT)})((?:[^][]|\[[^][]*\])*)\]")  # struck words may have brackets
 _SURROUNDINGS = 500  # characters before and after an article's sentences, where its heading and notes lie
 _LEAST_MATCH = 4  # characters; any text has a shorter run in common with any other
+_LEAST_SHARE = 1 / 3  # of a sentence, in such runs; with less, its comment goes to the start of its article
 
 
 class Point(NamedTuple):
@@ -153,7 +155,7 @@ class Reading:
         around = max(0, best.dest_start - len(bare)), min(len(window), best.dest_end + len(bare))
         blocks = SequenceMatcher(None, bare, window[slice(*around)], autojunk=False).get_matching_blocks()
         long = [block for block in blocks if block.size >= _LEAST_MATCH]
-        if sum(block.size for block in long) < len(bare) / 3:
+        if sum(block.size for block in long) < _LEAST_SHARE * len(bare):
             return None
         block = max(long, key=lambda each: (each.a <= first and last <= each.a + each.size, each.size))
         if not block.a <= first <= last <= block.a + block.size:

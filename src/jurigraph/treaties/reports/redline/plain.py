@@ -11,7 +11,7 @@ from jurigraph.treaties.reports.redline.elements import element, run, text_eleme
 
 _HEADING_STYLE = "Heading1"
 _HEADING = re.compile(r"(?i:article|chapter|section|part|annex|protocol)\b.{0,100}(?<![.,;:])")
-_ENUMERATOR = re.compile(r"\([^()]*\)|[^()]+")  # 2(a)(ii) has three
+_ENUMERATOR = re.compile(r"\([^()]*\)|[^(), ][^(),]*")  # `2(a), footnote 1` has three
 _FONT, _HALF_POINTS = "Times New Roman", "22"
 # Word measures in twentieths of a point.
 _SPACE_AFTER, _SPACE_BEFORE_HEADING, _A4, _MARGIN = "120", "200", {"w": "11906", "h": "16838"}, "1440"
@@ -57,10 +57,16 @@ def _article_lines(article: Article) -> Iterator[str]:
             yield " ".join(line)
             line = []
         opened = [label for depth, label in enumerate(place, 1) if place[:depth] != before[:depth]]
-        line += [*(label if label.endswith(")") else f"{label}." for label in opened), sentence.text]
+        line += [*map(_printed, opened), sentence.text]
         before = place
     if line:
         yield " ".join(line)
+
+
+def _printed(label: str) -> str:
+    if " " in label:
+        return f"[{label}]"  # a note's name
+    return label if label.endswith(")") else f"{label}."
 
 
 def _paragraph(text: str, is_heading: bool) -> Element:

@@ -31,4 +31,6 @@ def sign(roots: Iterable[Element], first_id: int) -> None:
 
 
 def _has_insertion_and_kept_mark(paragraph: Element | None) -> bool:
-    return paragraph is not None and child(paragraph, "pPr/rPr/ins") is None and paragraph.find(f".//{W}ins") is not None
+    return (
+        paragraph is not None and child(paragraph, "pPr/rPr/ins") is None and paragraph.find(f".//{W}ins") is not None
+    )

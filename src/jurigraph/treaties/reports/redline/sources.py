@@ -18,6 +18,8 @@ from jurigraph.treaties.reports.redline.formatting import PAGE_PARTS
 from jurigraph.treaties.reports.redline.plain import laid_out, plain_archive
 from jurigraph.treaties.reports.redline.records import Draft
 
+_WITHOUT_PARAGRAPH_LINES = (".pdf", ".xml")  # a PDF's lines end at its margin, and XML has its numbers in attributes
+
 PagePart = tuple[str, str]
 """The tag of a reference to a header or a footer, and its type: `default`, `first` or `even`."""
 
@@ -76,16 +78,15 @@ class Source:
 
 
 def open_sources(drafts: tuple[Draft, Draft], links: Links) -> list[Source]:
-    """Two Word files as they are. Any other pair as plain text, so that like is compared with like."""
-    both_word = all(draft.source and draft.suffix == ".docx" for draft in drafts)
+    """Like is compared with like: two Word files as they are, two texts by their lines, any other pair as read."""
     treaties = [draft.treaty for draft in drafts]
+    a, b = drafts
+    if not (a.source and b.source) or a.suffix != b.suffix or a.suffix in _WITHOUT_PARAGRAPH_LINES:
+        return [Source(plain_archive(laid_out(treaty), treaties), links) for treaty in treaties]
     sources = []
     for draft in drafts:
-        if not draft.source or draft.suffix == ".xml":
-            sources.append(Source(plain_archive(laid_out(draft.treaty), treaties), links))
-            continue
         with _as_file(draft) as path:
-            archive = load(path) if both_word else plain_archive(read_text(path).split("\n"), treaties)
+            archive = load(path) if draft.suffix == ".docx" else plain_archive(read_text(path).split("\n"), treaties)
             sources.append(Source(archive, links))
     return sources
 

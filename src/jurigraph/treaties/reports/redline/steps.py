@@ -34,6 +34,7 @@ def story_steps(old: Sequence[Element], new: Sequence[Element], styles: Styles) 
     steps: list[Step | Counterparts] = []
     for in_old, in_new in _groups(old, new):
         if (in_old or in_new)[0].tag == f"{W}tbl":
+            _keep_last_mark(steps)
             steps.append(_counterparts(in_old, in_new))
         else:
             steps += _passage_steps(
@@ -128,7 +129,10 @@ def _paired(old: Piece, new: Piece) -> list[Step]:
 
 
 def _keep_last_mark(steps: list[Step | Counterparts]) -> None:
-    """Word cannot remove the mark that ends a story, so the two last marks are paired and earlier ones give way."""
+    """Pair the two last marks, and let earlier ones give way.
+
+    Word cannot remove the mark that ends a story, nor LibreOffice the one before a table.
+    """
     last: dict[int, tuple[int, Piece]] = {}
     for position in reversed(range(len(steps))):
         step = steps[position]

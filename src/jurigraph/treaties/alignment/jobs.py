@@ -16,13 +16,13 @@ from jurigraph.treaties.alignment.issues import (
     JOBS,
     OPENS_INVESTOR_STATE,
     OPENS_STATE_STATE,
-    OTHER,
 )
 from jurigraph.treaties.alignment.job_features import job_features, within_article
+from jurigraph.treaties.alignment.protocols import qualified_articles
 from jurigraph.treaties.alignment.records import Clause
 from jurigraph.treaties.network import MODELS, Array, softmax
 
-_JOB_NAMES, _ISSUE_NAMES = list(JOBS), list(ISSUES)
+_JOB_NAMES = list(JOBS)
 _OF_TRIBUNAL = np.flatnonzero([issue in ISSUE_BETWEEN_STATES for issue in JOBS.values()])
 _IN_FRAME = np.array([ISSUES[issue] == FRAME for issue in JOBS.values()])
 # A clause's jobs have a column each, followed by a second column for each job of a tribunal between the States.
@@ -40,9 +40,9 @@ _MARGIN_OF_NO_JOB = -0.6
 # What a margin gains where a clause's surroundings are surely about the job's issue; set by cross-validation.
 _GAIN_FROM_NEIGHBOURS, _GAIN_FROM_LEAD_IN, _GAIN_FROM_QUALIFIED_ARTICLE = 0.3, 0.2, 0.3
 _NEIGHBOURS = (-2, -1, 1, 2)
-_LIKELY = 0.5
-_ARTICLE_NUMBER = re.compile(r"\bArticles? (\d{1,2})\b", re.I)
+LIKELY = 0.5
 _OF_INVESTMENT = re.compile(r"invest(?!igat)|expropriat|claimant|disputing part", re.I)
+_OF_TRADE = re.compile(r"trade|partnership", re.I)
 _LEAST_INVESTMENT_SHARE = 0.1  # investment treaties have 0.2 to 0.5; other texts next to none
 _CHAPTER_REACH = 40  # clauses on either side, which show whether an article stands in an investment chapter
 _FRAME_PARTS = ("title", "preamble", "closing")
@@ -57,11 +57,6 @@ class Jobs(NamedTuple):
     """Of each job that is a family of rules."""
     issues: Array
     """Of each issue, in the order of `ISSUES`."""
-
-    def named_issues(self) -> tuple[list[str], list[tuple[str, ...]]]:
-        """Each clause's main issue, and its further ones. A clause in doubt is left under Other."""
-        likely = [[_ISSUE_NAMES[at] for at in np.flatnonzero(row)] or [OTHER] for row in self.issues > _LIKELY]
-        return [names[0] for names in likely], [tuple(name for name in names[1:] if name != OTHER) for names in likely]
 
 
 class JobClassifier:
@@ -98,7 +93,7 @@ def load_job_classifier() -> JobClassifier:
 
 def _jobs(main: Array, further: Array) -> Jobs:
     chances = np.maximum(main, further).astype(np.float32)
-    issues = np.maximum(main @ _ISSUE_OF_COLUMN, (further > _LIKELY) @ _ISSUE_OF_COLUMN).clip(max=1)
+    issues = np.maximum(main @ _ISSUE_OF_COLUMN, (further > LIKELY) @ _ISSUE_OF_COLUMN).clip(max=1)
     return Jobs(chances[:, ~_IS_FAMILY], chances[:, _IS_FAMILY], issues.astype(np.float32))
 
 
@@ -112,19 +107,14 @@ def _gain_from_context(clauses: Sequence[Clause], chances: Array) -> Array:
     of_issue = chances @ _SAME_ISSUE
     articles = np.array([clause.article for clause in clauses])
     gain = _GAIN_FROM_NEIGHBOURS / len(_NEIGHBOURS) * (within_article(articles, _NEIGHBOURS) @ of_issue)
-    body = list(dict.fromkeys(clause.article for clause in clauses if clause.part == "article"))
-    issues_of_article = cache(lambda number: of_issue[articles == body[number - 1]].max(axis=0))
     latest: dict[str, int] = {}
-    qualified: dict[int, int] = {}
     for at, clause in enumerate(clauses):
         if clause.lead_in in latest:
             gain[at] += _GAIN_FROM_LEAD_IN * of_issue[latest[clause.lead_in]]
         latest[clause.text] = at
-        if clause.part == "annex":
-            if reference := _ARTICLE_NUMBER.search(f"{clause.title} {clause.text}"):
-                qualified[clause.article] = int(reference[1])
-            if 0 < qualified.get(clause.article, 0) <= len(body):
-                gain[at] += _GAIN_FROM_QUALIFIED_ARTICLE * issues_of_article(qualified[clause.article])
+    issues_of_article = cache(lambda article: of_issue[articles == article].max(axis=0))
+    for at, article in qualified_articles(clauses).items():
+        gain[at] += _GAIN_FROM_QUALIFIED_ARTICLE * issues_of_article(article)
     return np.asarray(gain)
 
 
@@ -132,7 +122,9 @@ def _possible_jobs(clauses: Sequence[Clause], margins: Array) -> Array:
     """Outside an investment treaty or chapter, only the title, preamble and signatures do a known job."""
     names_investment = np.array([bool(_OF_INVESTMENT.search(clause.text)) for clause in clauses])
     is_evidence = names_investment & (margins[:, ~_IN_FRAME].max(axis=1) > 0)
-    if is_evidence.mean() >= _LEAST_INVESTMENT_SHARE:
+    title = " ".join(clause.text for clause in clauses if clause.part == "title")
+    is_so_titled = _OF_INVESTMENT.search(title) and not _OF_TRADE.search(title)
+    if is_so_titled or is_evidence.mean() >= _LEAST_INVESTMENT_SHARE:
         return np.ones(margins.shape, bool)
     reach = np.ones(2 * _CHAPTER_REACH + 1)
     share_nearby = np.convolve(is_evidence, reach / len(reach))[_CHAPTER_REACH:-_CHAPTER_REACH]
@@ -150,8 +142,8 @@ def _is_between_states(clauses: Sequence[Clause], chances: Array) -> Array:
     )
     articles = np.array([clause.article for clause in clauses])
     leaning = np.bincount(articles, for_states - for_investor)
-    last_clear = np.maximum.accumulate(np.arange(len(leaning)) * (np.abs(leaning) > _LIKELY))
-    return np.asarray(leaning[last_clear][articles] > _LIKELY)
+    last_clear = np.maximum.accumulate(np.arange(len(leaning)) * (np.abs(leaning) > LIKELY))
+    return np.asarray(leaning[last_clear][articles] > LIKELY)
 
 
 def _by_forum(chances: Array, between_states: Array) -> Array:

@@ -19,12 +19,14 @@ _LOWEST_SCORE = 0.55
 # Context alone makes no pair: the clauses must share some words, or a job.
 _LOWEST_COSINE = 0.2
 _LOWEST_RULE_CHANCE = 0.25
+# Between different treaties, a bare "and" or "Reserved" pairs only within one issue or between similar articles.
+_MOST_TERMS_OF_FRAGMENT = 3  # two concepts and their pair
+_LOWEST_CONTEXT_OF_FRAGMENT = 0.25
 
 _SAME_TEXT = 1.0  # between versions, more than all context can outweigh
 _PER_CLAUSE_OF_DISTANCE = -1e-5  # decides only ties
 CLOSE_COSINE = 0.8
 """From here on, one clause is a light edit of the other."""
-_CLOSE_SHARE_OF_VERSIONS = 0.5
 _CANDIDATES = 8  # for each clause
 _ROUNDS = 3  # a clause whose candidates were all taken tries again among those left
 
@@ -35,15 +37,6 @@ class Pair(NamedTuple):
     a: int
     b: int
     cosine: float
-
-
-def are_versions(a: Side, b: Side) -> bool:
-    """Whether most clauses of the shorter text stand in the other, unchanged or lightly edited."""
-    shorter, longer = sorted((a, b), key=len)
-    changed = np.flatnonzero(~np.isin(shorter.texts, longer.texts))
-    blocks = cosine_blocks(shorter.unit_terms[changed], longer.unit_terms)
-    rewritten = sum(int((cosines.max(axis=1) < CLOSE_COSINE).sum()) for _, cosines in blocks)
-    return 1 - rewritten / len(shorter) >= _CLOSE_SHARE_OF_VERSIONS
 
 
 def best_pairs(a: Side, b: Side, versions: bool) -> list[Pair]:
@@ -112,6 +105,9 @@ class _Scorer:
         if self._versions:
             # "Free" in one line of a schedule is not the "Free" of another: to pair them would hide two changes.
             possible &= same_place | ~(same_text & np.logical_or.outer(self._recurs_a[i], self._recurs_b[j]))
+        else:
+            is_fragment = np.logical_or.outer(_is_fragment(a)[i], _is_fragment(b)[j])
+            possible &= ~is_fragment | (np.maximum(same_issue, articles) >= _LOWEST_CONTEXT_OF_FRAGMENT)
         return np.asarray(scores * possible)
 
     def _neighbours(self, i: Array, j: Array, step: int) -> Array:
@@ -131,6 +127,10 @@ def _overlap(a: Array, b: Array) -> Array:
     """The chance that two clauses share a column."""
     used = a.any(axis=0) & b.any(axis=0)
     return np.asarray(np.minimum(a[:, used] @ b[:, used].T, 1))
+
+
+def _is_fragment(side: Side) -> Array:
+    return np.asarray(np.diff(side.terms.indptr) <= _MOST_TERMS_OF_FRAGMENT)
 
 
 def _unique_twins(a: Side, b: Side) -> Array:

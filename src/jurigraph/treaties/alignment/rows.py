@@ -1,16 +1,16 @@
 """From pairs of clauses to rows, where one treaty says in several sentences what the other says in one."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from rapidfuzz import fuzz
 
+from jurigraph.treaties.alignment.issues import OTHER
 from jurigraph.treaties.alignment.pairing import CLOSE_COSINE, Pair
 from jurigraph.treaties.alignment.records import Match
+from jurigraph.treaties.alignment.rewrites import rewrites
 from jurigraph.treaties.alignment.sides import Side
 from jurigraph.treaties.network import Array
 
@@ -24,9 +24,7 @@ _LOWEST_SHARE_OF_PIECE = 0.3  # that the other side must contain
 _WEAK_COSINE = 0.65  # a clause paired more weakly may yet be a piece of its neighbour's counterpart
 _LOWEST_RULE_CHANCE = 0.3
 _PER_CLAUSE_OF_DISTANCE = 0.02
-_LOWEST_REWRITE_COSINE = 0.12
-_LOWEST_REWRITE_RATIO = 60  # percent of letters in common; unrelated English sentences have about 45
-_NUMBER = re.compile(r"\d[\d.,]*")
+_LOWEST_MEANING_IN_ISSUE = 0.3  # set on model-labelled treaties
 
 
 @dataclass(eq=False)
@@ -61,12 +59,20 @@ class Rows:
         ends = [(-1, -1), *((row.clauses[0][-1], row.clauses[1][-1]) for row in self._rows())]
         for last_a, last_b in ends:
             old, new = self._free_after(0, last_a), self._free_after(1, last_b)
-            if len(old) == len(new) and self._row_of[0].get(old.stop) is self._row_of[1].get(new.stop):
-                for i, j in zip(old, new, strict=True):
-                    cosine = _cosine(self._terms(0, [i]), self._terms(1, [j]))
-                    ratio = fuzz.ratio(_NUMBER.sub("0", a.clauses[i].text), _NUMBER.sub("0", b.clauses[j].text))
-                    if cosine >= _LOWEST_REWRITE_COSINE or ratio >= _LOWEST_REWRITE_RATIO:
-                        self._enter(_Row(([i], [j]), cosine))
+            if self._row_of[0].get(old.stop) is self._row_of[1].get(new.stop):
+                for i, j in rewrites(a, old, b, new):
+                    if i not in self._row_of[0] and j not in self._row_of[1]:
+                        self._enter(_Row(([i], [j]), 0.0))
+
+    def pair_by_issue(self, issues: Sequence[Sequence[str]]) -> None:
+        """Where each treaty has just one clause on an issue, pair the two, however differently they are worded."""
+        a, b = self._sides
+        for issue in {*issues[0]} & {*issues[1]} - {OTHER}:
+            if issues[0].count(issue) == issues[1].count(issue) == 1:
+                i, j = issues[0].index(issue), issues[1].index(issue)
+                is_free = i not in self._row_of[0] and j not in self._row_of[1]
+                if is_free and a.meanings[i] @ b.meanings[j] >= _LOWEST_MEANING_IN_ISSUE:
+                    self._enter(_Row(([i], [j]), 0.0))
 
     def merge_crossed(self) -> None:
         """Merge two rows of the same articles where a job is done on the left of one and the right of the other."""

@@ -23,10 +23,11 @@ class Side:
     """The clauses of one treaty, with all that the aligner knows of each."""
 
     def __init__(
-        self, clauses: Sequence[Clause], jobs: Jobs, terms: csr_array, texts: Array, categories: Array
+        self, clauses: Sequence[Clause], jobs: Jobs, terms: csr_array, meanings: Array, texts: Array, categories: Array
     ) -> None:
         """`terms`, `texts` and `categories` are numbered alike in both treaties."""
         self.clauses, self.jobs, self.terms, self.texts, self.categories = clauses, jobs, terms, texts, categories
+        self.meanings = meanings
         self.unit_terms = unit_rows(terms)
         self.articles = np.unique([clause.article for clause in clauses], return_inverse=True)[1]
         membership = csr_array((np.ones(len(clauses), np.float32), (self.articles, np.arange(len(clauses)))))
@@ -47,12 +48,13 @@ class Side:
 def sides(a: Sequence[Clause], b: Sequence[Clause], jobs: Sequence[Jobs], concepts: Concepts) -> tuple[Side, Side]:
     """Both treaties, neither of them empty."""
     both = [*a, *b]
-    terms = _terms([clause.text for clause in both], concepts)
+    encoded = list(map(cache(lambda text: concepts.encode(text).ids), [clause.text for clause in both]))
+    terms, meanings = _terms(encoded, concepts), _meanings(encoded, concepts)
     texts, categories = _numbered([each.text for each in both]), _numbered([each.category for each in both])
     in_a, in_b = slice(len(a)), slice(len(a), None)
     return (
-        Side(a, jobs[0], terms[in_a], texts[in_a], categories[in_a]),
-        Side(b, jobs[1], terms[in_b], texts[in_b], categories[in_b]),
+        Side(a, jobs[0], terms[in_a], meanings[in_a], texts[in_a], categories[in_a]),
+        Side(b, jobs[1], terms[in_b], meanings[in_b], texts[in_b], categories[in_b]),
     )
 
 
@@ -73,17 +75,26 @@ def _numbered(texts: Sequence[str]) -> Array:
     return np.array([numbers.setdefault(text, len(numbers)) for text in texts], np.int32)
 
 
-def _terms(texts: Sequence[str], concepts: Concepts) -> csr_array:
+def _meanings(encoded: Sequence[list[int]], concepts: Concepts) -> Array:
+    """Unit vectors that lie close for texts on one subject, even with no word in common."""
+    vectors = concepts.vectors * concepts.rarity[:, None]
+    sums = np.array([vectors[concepts.rows(np.array(ids, int))].sum(axis=0) for ids in encoded])
+    # All treaty language points much the same way, and a long sentence the more so. Only the rest tells it apart.
+    common = np.exp(-concepts.rarity) @ vectors  # rarity is a logarithm, so frequent concepts weigh most
+    sums -= np.outer(sums @ common, common) / (common @ common)
+    return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=np.finfo(np.float32).eps))
+
+
+def _terms(encoded: Sequence[list[int]], concepts: Concepts) -> csr_array:
     """Each text's concepts and pairs of concepts, weighted by their rarity."""
-    encoded = list(map(cache(lambda text: concepts.encode(text).ids), texts))
     ids = np.array([concept for each in encoded for concept in each], np.int64)
-    owners = np.repeat(np.arange(len(texts)), [len(each) for each in encoded])
+    owners = np.repeat(np.arange(len(encoded)), [len(each) for each in encoded])
     rarity = concepts.rarity[concepts.rows(ids)]
     inside = owners[1:] == owners[:-1]
     pairs = (((ids[:-1] + 1) << _PAIR_SHIFT) + ids[1:])[inside]
     values = np.concatenate([rarity, _PAIR_WEIGHT * np.sqrt(rarity[1:] * rarity[:-1])[inside]])
     known, columns = np.unique(np.concatenate([ids, pairs]), return_inverse=True)
-    terms = csr_array((values, (np.concatenate([owners, owners[1:][inside]]), columns)), (len(texts), len(known) + 1))
+    terms = csr_array((values, (np.concatenate([owners, owners[1:][inside]]), columns)), (len(encoded), len(known) + 1))
     repeats = np.bincount(terms.indices)[terms.indices] / _REPEATED_IN
     terms.data /= 1 + np.log(repeats.clip(min=1), dtype=np.float32) / 2
     return terms

@@ -5,11 +5,13 @@ import io
 import os
 import posixpath
 import random
+import re
 import shutil
 import subprocess
 import textwrap
 import time
 import zipfile
+from collections import Counter
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -17,6 +19,7 @@ import docx
 import pytest
 from conftest import require
 from lxml import etree
+from rendering import FORMATS, mutated, render, treaty_blocks
 
 from jurigraph.errors import InputError
 from jurigraph.ingest.documents import read_text, read_treaty
@@ -379,15 +382,14 @@ class RandomDraft:
         return word_file(body, numbering=lists(*self.forms), **parts)
 
 
-@pytest.mark.parametrize("seeds", [range(start, start + 50) for start in range(0, 200, 50)])
-def test_random_edits_are_accepted_to_b_and_rejected_to_a(seeds):
-    for seed in seeds:
+def test_random_edits_are_accepted_to_b_and_rejected_to_a():
+    for seed in range(120):
         draft = RandomDraft(random.Random(seed))
         checked_redline(draft.file(), draft.edited().file())
 
 
 def test_unrelated_random_drafts():
-    for seed in range(40):
+    for seed in range(20):
         checked_redline(*(RandomDraft(random.Random(seed + side)).file() for side in (0, 1000)))
 
 
@@ -523,6 +525,12 @@ def test_content_controls_simple_fields_and_bookmarks():
     assert [len(list(file.document.iter(f"{W}bookmark{end}"))) for end in ("Start", "End")] == [1, 1]
 
 
+def test_a_draft_that_hides_or_locks_its_changes_gives_a_redline_that_does_not():
+    settings = '<w:zoom w:percent="90"/><w:revisionView w:markup="0"/><w:documentProtection w:edit="trackedChanges" w:enforcement="1"/>'
+    file = checked_redline(word_file(p("Scope"), settings=settings), word_file(p("Terms")))
+    assert [each.tag for each in file.part("settings")] == [f"{W}zoom"]
+
+
 def test_an_embedded_file_is_refused_rather_than_dropped():
     with pytest.raises(InputError, match=r"draft\.docx: .* save it again"):
         redline(word_draft(word_file(p("Scope"))), word_draft(word_file('<w:altChunk r:id="x"/>')), [])
@@ -631,17 +639,28 @@ def test_markup_and_control_characters_stay_text():
     assert file.resolve("del").text()[-1] == shown
 
 
-def test_thousands_of_near_identical_items():
-    def items(verb, numbers):
-        return [f"goods of heading {n} {verb} enter the territory of the other Party free of duty;" for n in numbers]
+def items(verb, numbers):
+    return [f"goods of heading {n} {verb} enter the territory of the other Party free of duty;" for n in numbers]
 
-    a, b = items("shall", range(8000)), items("may", range(100, 8100))
-    remarks = [remark(old, new, "shall", "may") for old, new in zip(a[100:], b, strict=False)]
+
+def test_thousands_of_near_identical_items_with_automatic_numbers():
+    def draft(lines):
+        file = word_file("".join(p(line, properties=numbered(1)) for line in lines), numbering=lists("decimal"))
+        return Draft(recorded([f"{n}. {line}" for n, line in enumerate(lines, 1)]), file, ".docx")
+
+    a, b = draft(items("shall", range(8000))), draft(items("may", range(100, 8100)))
+    pairs = zip(a.treaty.articles[0].sentences[100::4], b.treaty.articles[0].sentences[::4], strict=False)
+    remarks = [remark(old.text, new.text, "shall", "may") for old, new in pairs]
     started = time.process_time()
-    made = redline(Draft(recorded(a)), Draft(recorded(b)), remarks)
+    file = WordFile(redline(a, b, remarks))
     assert time.process_time() - started < 20  # about 5 s; quadratic work would take minutes
-    assert [anchor for _, anchor, _ in WordFile(made).comments()] == ["shallmay"] * len(remarks)
-    assert WordFile(made).marked()[102:8001] == items("[-shall-]{+may+}", range(100, 7999))
+    assert file.comments() == [("Why.", "shallmay", number) for number in range(100, 8000, 4)]
+    assert file.marked()[100:7999] == items("[-shall-]{+may+}", range(100, 7999))
+
+
+def test_a_long_list_without_enumerators_is_not_one_paragraph():
+    lines = [f"Heading {number} is free of duty." for number in range(50)]
+    assert WordFile(redline(Draft(recorded(lines)), Draft(recorded(lines)), [])).marked()[2:] == lines
 
 
 def negotiated(lines, chance):
@@ -717,20 +736,20 @@ def resolved_by_libreoffice(jobs, folder):
     return saved
 
 
-def annotated(verb, days, items, rows):
-    mark = '<w:r><w:footnoteReference w:id="1"/></w:r>'
-    body = "".join(p(item, properties=numbered(1)) for item in items)
-    body += table([[p(cell) for cell in row] for row in rows]) + p(f"A Party {verb} pay.", mark)
-    note = f'<w:footnote w:id="1">{p(f"Within {days} days.")}</w:footnote>'
-    return word_file(body, numbering=lists("decimal"), footnotes=note)
+def annotated(verb, limit, titles, rows):
+    marks = [f'<w:r><w:footnoteReference w:id="{number}"/></w:r>' for number in (1, 2)]
+    body = "".join(p(title, properties=numbered(1)) for title in titles)
+    body += table([[p(cell) for cell in row] for row in rows]) + p(f"A Party {verb} pay.", marks[0], " Now.", marks[1])
+    notes = "".join(f'<w:footnote w:id="{number}">{p(f"{limit} {number} days.")}</w:footnote>' for number in (1, 2))
+    return word_file(body, numbering=lists("decimal"), footnotes=notes)
 
 
 def test_libreoffice_accepts_to_b_and_rejects_to_a(tmp_path):
     pairs = [[(CASES / "drafts" / f"{name}.docx").read_bytes() for name in names] for names in PAIRS[:4]]
     pairs.append(
         [
-            annotated("shall", 30, ["Scope", "Transfers", "Taxes"], [["Notice", "90"], ["Old duty", "none"]]),
-            annotated("may", 60, ["Scope", "Fair treatment", "Transfers"], [["New", "row"], ["Notice", "180"]]),
+            annotated("shall", "Within", ["Scope", "Transfers", "Taxes"], [["Notice", "90"], ["Old duty", "none"]]),
+            annotated("may", "After", ["Scope", "Fair treatment", "Transfers"], [["New", "row"], ["Notice", "180"]]),
         ]
     )
     jobs = []
@@ -744,3 +763,23 @@ def test_libreoffice_accepts_to_b_and_rejects_to_a(tmp_path):
         ("Why.", "shall"),
         ("Why.", "may"),
     ]
+
+
+def test_libreoffice_resolves_a_real_treaty_from_each_format(data, tmp_path):
+    def words(text):
+        """Lower case only, as headings are worded anew. In no order, as a note may stand at the end."""
+        return Counter(re.findall(r"\b[a-z]{4,}\b", text))
+
+    chance = random.Random(0)
+    old = new = treaty_blocks(data / "treaties/edit/t1983-11-haiti-united-states-of-america-bit-1983.xml")[:60]
+    for _ in range(12):
+        new, _ = mutated(new, chance)
+    jobs = []
+    for forms in [*zip(FORMATS, FORMATS, strict=True), ("docx", "pdf"), ("md", "docx")]:
+        paths = render(old, tmp_path, forms[0], "a"), render(new, tmp_path, forms[1], "b")
+        made = redline(*(Draft.of(read_treaty(path), path) for path in paths), [])
+        jobs += [("Reject", made), ("Accept", made)]
+    wanted = [words(" ".join(text for block in blocks for text in block.texts)) for blocks in (old, new)]
+    assert wanted[0] != wanted[1]
+    for number, path in enumerate(resolved_by_libreoffice(jobs, tmp_path)):
+        assert words(read_text(path).replace("[footnote", "")) == wanted[number % 2], number

@@ -12,7 +12,7 @@ from jurigraph.ingest.word.styles import Styles
 from jurigraph.treaties.reports.redline.archive import LINK, RELATED, Links, Part, Relation, save, word_part
 from jurigraph.treaties.reports.redline.comments import add_comments
 from jurigraph.treaties.reports.redline.definitions import carry_over
-from jurigraph.treaties.reports.redline.elements import COMPATIBILITY, NOTE_MARKS, element
+from jurigraph.treaties.reports.redline.elements import COMPATIBILITY, NOTE_MARKS, element, prepend, run
 from jurigraph.treaties.reports.redline.pieces import BOOKMARKS
 from jurigraph.treaties.reports.redline.records import Draft, Remark
 from jurigraph.treaties.reports.redline.signing import sign
@@ -101,7 +101,16 @@ def _notes_part(kind: str, body: Element, tracker: Tracker, old: Source, new: So
         for each in (mark, tracker.notes[mark]):
             each.set(f"{W}id", str(number))
         part.append(tracker.notes[mark])
+        if mark.get(f"{W}customMarkFollows") is None:
+            _show_number(tracker.notes[mark], kind)
     return part
+
+
+def _show_number(note: Element, kind: str) -> None:
+    """Some programs leave out a note's own number. LibreOffice then misses a deletion at the note's start."""
+    if note.find(f".//{W}{kind}Ref") is None and (first := child(note, "p")) is not None:
+        raised = element("rPr", element("vertAlign", val="superscript"))
+        prepend(first, [run(raised, element(f"{kind}Ref"))])
 
 
 def _with_namespaces(root: Element, declaring: Sequence[Element]) -> Element:
@@ -115,8 +124,8 @@ def _with_namespaces(root: Element, declaring: Sequence[Element]) -> Element:
 
 
 def _show_changes(main: Part) -> None:
-    """The first draft may have been saved with its markup hidden."""
+    """The first draft may have been saved with its markup hidden, or with accepting and rejecting turned off."""
     if settings := main.related("settings"):
         root = parse_xml(settings.data)
-        etree.strip_elements(root, f"{W}revisionView")
+        etree.strip_elements(root, f"{W}revisionView", f"{W}documentProtection")
         settings.data = etree.tostring(root)

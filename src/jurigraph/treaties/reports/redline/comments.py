@@ -9,7 +9,7 @@ from jurigraph.ingest.markup import Element
 from jurigraph.ingest.treaties.records import Treaty
 from jurigraph.ingest.word.package import W
 from jurigraph.ingest.word.styles import Styles
-from jurigraph.treaties.reports.redline.elements import element, outermost, run, text_element
+from jurigraph.treaties.reports.redline.elements import element, outermost, paragraph_of, run, text_element
 from jurigraph.treaties.reports.redline.locating import TEXTS, Place, Point, Reading, text_of
 from jurigraph.treaties.reports.redline.records import Remark
 
@@ -53,7 +53,7 @@ def _place(remark: Remark, old: Reading, new: Reading, runs: Sequence[Element]) 
     if not places:
         first_run = Place(Point(0, 0), Point(0, len(text_of(runs[0])) or 1))
         return new.article_start(remark.article_b) or old.article_start(remark.article_a) or first_run
-    if len({next(runs[place.start.position].iterancestors(f"{W}p")) for place in places}) > 1:
+    if len({paragraph_of(runs[place.start.position]) for place in places}) > 1:
         return places[0]
     return Place(min(place.start for place in places), max(place.end for place in places))
 

@@ -5,7 +5,7 @@ from lxml import etree
 from jurigraph.errors import InputError
 from jurigraph.ingest.markup import Element
 from jurigraph.ingest.word.package import W, child
-from jurigraph.treaties.reports.redline.elements import COMPATIBILITY, element, run, text_element
+from jurigraph.treaties.reports.redline.elements import COMPATIBILITY, element, prepend, run, text_element
 from jurigraph.treaties.reports.redline.pieces import BOOKMARKS
 
 _REMOVALS = ("del", "moveFrom")
@@ -55,7 +55,7 @@ def _join_to_next(paragraph: Element) -> None:
     content = [each for each in paragraph if each.tag != f"{W}pPr"]
     following = next(paragraph.itersiblings(f"{W}p", f"{W}tbl"), None)
     if following is not None and following.tag == f"{W}p":
-        _prepend(following, content)
+        prepend(following, content)
         _replace(paragraph, [])
     elif following is not None and child(paragraph, "r") is None and child(paragraph, "hyperlink") is None:
         _replace(paragraph, content)
@@ -83,17 +83,12 @@ def _move_bookmarks_into_paragraphs(root: Element) -> None:
         if next(node.iterancestors(f"{W}p"), None) is not None:
             continue
         if node.tag == f"{W}p":
-            _prepend(node, waiting)
+            prepend(node, waiting)
             paragraph, waiting = node, []
         elif paragraph is None or waiting or node.tag == f"{W}bookmarkStart":
             waiting.append(node)
         else:
             paragraph.append(node)
-
-
-def _prepend(paragraph: Element, content: list[Element]) -> None:
-    start = int(child(paragraph, "pPr") is not None)
-    paragraph[start:start] = content
 
 
 def _replace(node: Element, others: list[Element]) -> None:

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -15,7 +16,7 @@ from jurigraph.ingest.markup import Element
 from jurigraph.ingest.treaties.records import Treaty
 from jurigraph.ingest.word.package import W
 from jurigraph.ingest.word.styles import Styles
-from jurigraph.treaties.reports.redline.elements import NOTE_MARKS, outermost
+from jurigraph.treaties.reports.redline.elements import NOTE_MARKS, outermost, paragraph_of, style_holder
 from jurigraph.treaties.reports.redline.records import Span
 
 TEXTS = (f"{W}t", f"{W}delText")
@@ -23,6 +24,7 @@ TEXTS = (f"{W}t", f"{W}delText")
 _LEFT_OUT = re.compile("[\\s|\u00ad\u200b\u2060\ufeff-]+")
 _STRUCK = re.compile(rf"({re.escape(STRUCK_OUT)})((?:[^][]|\[[^][]*\])*)\]")  # struck words may have brackets
 _SURROUNDINGS = 500  # characters before and after an article's sentences, where its heading and notes lie
+_LONGEST_NUMBER = 2  # words, as in `Item 12:`
 _LEAST_MATCH = 4  # characters; any text has a shorter run in common with any other
 _LEAST_SHARE = 1 / 3  # of a sentence, in such runs; with less, its comment goes to the start of its article
 
@@ -66,7 +68,7 @@ class Reading:
                 self._starts.append(self._starts[-1] + len(bare))
                 letters.append(bare)
         self._text = "".join(letters)
-        self._sentences: dict[tuple[str | None, str], list[int]] = defaultdict(list)
+        self._sentences: dict[tuple[str | None, str], list[Span]] = defaultdict(list)
         self._articles: dict[str | None, Span] = {}
         self._follow(treaty)
         self._asked: Counter[tuple[object, ...]] = Counter()
@@ -78,11 +80,11 @@ class Reading:
         if not bare or not self._text:
             return None
         first, last = (len(_bare(unmarked[:edge])) for edge in span or (0, len(sentence)))
-        if starts := self._sentences.get((article, bare)):
+        if occurrences := self._sentences.get((article, bare)):
             turn = self._asked[article, bare, span, comment]
             self._asked[article, bare, span, comment] += 1
-            start = starts[turn % len(starts)]
-            return self._between(start + first, start + last)
+            start, end = occurrences[turn % len(occurrences)]
+            return self._between(*(max(start, end - len(bare) + edge) for edge in (first, last)))
         return self._nearest(bare, first, last, article)
 
     def article_start(self, article: str | None) -> Place | None:
@@ -92,21 +94,17 @@ class Reading:
 
     def _read(self) -> Iterator[tuple[_Stretch, str]]:
         """Notes and text boxes follow their paragraph, so that they break no sentence."""
-        waiting: list[tuple[_Stretch, str]] = []
-        before = None
-        for position, run in enumerate(self._runs):
-            if (paragraph := next(run.iterancestors(f"{W}p"))) is not before:
-                yield from waiting
-                before, waiting = paragraph, []
-            if not self._is_shown(run, paragraph):
-                continue
-            if text := text_of(run):
-                yield _Stretch(position, text), text
-            else:
-                inner = self._with_inner_runs(run)
-                shown = (each for each in inner if self._is_shown(each, next(each.iterancestors(f"{W}p"))))
-                waiting.append((_Stretch(position, None), "".join(map(text_of, shown))))
-        yield from waiting
+        for paragraph, runs in groupby(enumerate(self._runs), lambda each: paragraph_of(each[1])):
+            styled, waiting = style_holder(paragraph), []
+            for position, run in runs:
+                if not self._is_shown(run, styled):
+                    continue
+                if text := text_of(run):
+                    yield _Stretch(position, text), text
+                else:
+                    shown = (each for each in self._inner_runs(run) if self._is_shown(each, paragraph_of(each)))
+                    waiting.append((_Stretch(position, None), "".join(map(text_of, shown))))
+            yield from waiting
 
     def _is_shown(self, run: Element, paragraph: Element) -> bool:
         return next(run.iterancestors(self._absent), None) is None and not self._styles.is_hidden(run, paragraph)
@@ -115,31 +113,42 @@ class Reading:
         """Find the record's sentences one after another. Of those that recur in an article, keep the changed ones."""
         cursor = 0
         for article in treaty.articles:
-            found = []
+            edges = list(self._articles.get(article.label, ()))
             for sentence in article.sentences:
-                bare = _bare(_unmarked(sentence.text))
-                start = self._text.find(bare, cursor)
-                if start >= 0 or (start := self._text.rfind(bare)) >= 0:
-                    cursor = start + len(bare)
-                    self._sentences[article.label, bare].append(start)
-                    found += [start, cursor]
-            found += self._articles.get(article.label, ())
-            self._articles[article.label] = min(found, default=cursor), max(found, default=cursor)
-        for (_, bare), starts in self._sentences.items():
-            if starts[1:]:
-                starts[:] = [start for start in starts if self._has_change(start, start + len(bare))] or starts
+                unmarked = _unmarked(sentence.text)
+                if found := self._find(unmarked, cursor):
+                    self._sentences[article.label, _bare(unmarked)].append(found)
+                    edges += found
+                    cursor = found[1]
+            self._articles[article.label] = min(edges, default=cursor), max(edges, default=cursor)
+        for spans in self._sentences.values():
+            if spans[1:]:
+                spans[:] = [span for span in spans if self._has_change(*span)] or spans
+
+    def _find(self, sentence: str, cursor: int) -> Span | None:
+        """Close after the cursor, perhaps without an automatic number that the reader put before it; else anywhere."""
+        bare = _bare(sentence)
+        for skipped in range(_LONGEST_NUMBER + 1):
+            rest = _bare("".join(sentence.split()[skipped:])) if skipped else bare
+            start = self._text.find(rest, cursor, cursor + len(bare) + _SURROUNDINGS)
+            if start >= 0 and len(rest) >= _LEAST_SHARE * len(bare):
+                return start, start + len(rest)
+        if (start := self._text.find(bare, cursor)) < 0:
+            start = self._text.rfind(bare)
+        return None if start < 0 else (start, start + len(bare))
 
     def _has_change(self, start: int, end: int) -> bool:
         stretches = self._stretches[bisect_right(self._starts, start) - 1 : bisect_left(self._starts, end)]
         spanned = self._runs[stretches[0].position : stretches[-1].position + 1] if stretches else []
-        return any(_is_changed(each) for run in spanned for each in self._with_inner_runs(run))
+        return any(_is_changed(each) for run in spanned for each in (run, *self._inner_runs(run)))
 
-    def _with_inner_runs(self, run: Element) -> list[Element]:
+    def _inner_runs(self, run: Element) -> list[Element]:
+        """Those of its notes and text boxes."""
         notes = [self._notes[mark] for mark in outermost(run, *NOTE_MARKS)]
-        return [each for holder in (run, *notes) for each in holder.iter(f"{W}r")]
+        return [each for holder in (run, *notes) for each in holder.iterdescendants(f"{W}r")]
 
     def _nearest(self, bare: str, first: int, last: int, article: str | None) -> Place | None:
-        """For a heading, sentences that were joined, or one that the reader gave an automatic number or repaired."""
+        """For a heading, sentences that were joined, or one that the reader repaired."""
         low, high = self._articles.get(article, (0, len(self._text)))
         margin = _SURROUNDINGS + len(bare)
         for window_start, window_end in ((max(0, low - margin), high + margin), (0, len(self._text))):

@@ -8,7 +8,7 @@ from jurigraph.ingest.markup import Element
 from jurigraph.ingest.word.package import W
 from jurigraph.ingest.word.styles import Styles
 from jurigraph.treaties.reports.redline.archive import LINK, RELATED
-from jurigraph.treaties.reports.redline.elements import TEXT_BOX, run, text_element
+from jurigraph.treaties.reports.redline.elements import TEXT_BOX, run, style_holder, text_element
 from jurigraph.treaties.reports.redline.wording import OBJECT, PARAGRAPH_END, TOKEN
 
 BOOKMARKS = (f"{W}bookmarkStart", f"{W}bookmarkEnd")
@@ -39,7 +39,7 @@ def pieces_of(paragraph: Element, styles: Styles) -> list[Piece]:
     """A paragraph's pieces, ending with its mark. A field, such as a cross-reference, is one object."""
     pieces: list[Piece] = []
     open_fields: list[int] = []
-    for piece in _simple_pieces(paragraph, paragraph, None, styles):
+    for piece in _simple_pieces(paragraph, styles):
         pieces.append(piece)
         boundary = piece.nodes[0].find(f"{W}fldChar") if piece.nodes else None
         kind = None if boundary is None else boundary.get(f"{W}fldCharType")
@@ -64,14 +64,13 @@ def tokens_of(pieces: Sequence[Piece]) -> tuple[list[str], list[int]]:
     return tokens, edges
 
 
-def _simple_pieces(parent: Element, paragraph: Element, link: Element | None, styles: Styles) -> Iterator[Piece]:
-    target = "" if link is None else link.get(LINK, "") + link.get(f"{W}anchor", "")
-    for node in parent:
+def _simple_pieces(paragraph: Element, styles: Styles) -> Iterator[Piece]:
+    styled = style_holder(paragraph)
+    for node, link in _linked(paragraph, None):
         if node.tag == f"{W}r":
             properties = node.find(f"{W}rPr")
-            identity = (
-                target + "struck" * styles.is_struck(node, paragraph) + "hidden" * styles.is_hidden(node, paragraph)
-            )
+            identity = "" if link is None else link.get(LINK, "") + link.get(f"{W}anchor", "")
+            identity += "struck" * styles.is_struck(node, styled) + "hidden" * styles.is_hidden(node, styled)
             for content in list(node):
                 if content.tag == f"{W}t":
                     if content.text:
@@ -80,12 +79,16 @@ def _simple_pieces(parent: Element, paragraph: Element, link: Element | None, st
                     text = "" if content.tag in _FIELD_CODES else _CHARACTERS.get(content.tag, OBJECT)
                     said = identity + content.tag + _said(content)
                     yield Piece(text, paragraph, properties, link, said, [run(properties, content)])
-        elif node.tag == f"{W}hyperlink":
-            yield from _simple_pieces(node, paragraph, node, styles)
         elif node.tag in BOOKMARKS:
             yield Piece("", paragraph, link=link, nodes=[node])
         elif node.tag != f"{W}pPr":
             yield Piece(OBJECT, paragraph, link=link, identity=node.tag + _said(node), nodes=[node])
+
+
+def _linked(parent: Element, link: Element | None) -> Iterator[tuple[Element, Element | None]]:
+    """A paragraph's content, each with the link that it is in."""
+    for node in parent:
+        yield from _linked(node, node) if node.tag == f"{W}hyperlink" else [(node, link)]
 
 
 def _field(pieces: Sequence[Piece]) -> list[Piece]:

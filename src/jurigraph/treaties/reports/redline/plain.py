@@ -1,6 +1,7 @@
 """A Word file for a draft that has no formatting to keep."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -12,6 +13,7 @@ from jurigraph.treaties.reports.redline.elements import element, run, text_eleme
 _HEADING_STYLE = "Heading1"
 _HEADING = re.compile(r"(?i:article|chapter|section|part|annex|protocol)\b.{0,100}(?<![.,;:])")
 _ENUMERATOR = re.compile(r"\([^()]*\)|[^(), ][^(),]*")  # `2(a), footnote 1` has three
+_MOST_SENTENCES = 30  # in one paragraph; more with one reference are a list, and get a line each
 _FONT, _HALF_POINTS = "Times New Roman", "22"
 # Word measures in twentieths of a point.
 _SPACE_AFTER, _SPACE_BEFORE_HEADING, _A4, _MARGIN = "120", "200", {"w": "11906", "h": "16838"}, "1440"
@@ -20,7 +22,8 @@ _CURRENT_WORD = {"name": "compatibilityMode", "uri": "http://schemas.microsoft.c
 
 def laid_out(treaty: Treaty) -> list[str]:
     """A treaty's record as paragraphs, with its headings and enumerators."""
-    lines = [] if any(article.part == "title" for article in treaty.articles) else [treaty.name]
+    has_title = any(article.part == "title" for article in treaty.articles)
+    lines = [] if has_title or treaty.name == treaty.id else [treaty.name]  # an id is only the file's name
     for chapter, articles in groupby(treaty.articles, lambda article: article.chapter):
         lines += [f"Chapter {chapter}"] if chapter else []
         lines += [line for article in articles for line in _article_lines(article)]
@@ -51,9 +54,11 @@ def _article_lines(article: Article) -> Iterator[str]:
         yield heading
     line: list[str] = []
     before: list[str] = []
+    sizes = Counter(sentence.reference for sentence in article.sentences)
     for sentence in article.sentences:
         place = _ENUMERATOR.findall(sentence.reference)
-        if line and (place != before or article.part != "article" or not line[-1].endswith(".")):
+        is_prose = article.part == "article" and sizes[sentence.reference] <= _MOST_SENTENCES
+        if line and not (is_prose and place == before and line[-1].endswith(".")):
             yield " ".join(line)
             line = []
         opened = [label for depth, label in enumerate(place, 1) if place[:depth] != before[:depth]]

@@ -97,8 +97,9 @@ class Tracker:
 
     def _run(self, step: Step) -> Element:
         piece = _piece(step)
-        properties = tracked_properties("rPr", piece.properties, (step.new or piece).properties)
-        return run(properties if len(properties) else None, text_element(piece.text))
+        old, new = piece.properties, (step.new or piece).properties
+        properties = old if old is new else tracked_properties("rPr", old, new)
+        return run(properties, text_element(piece.text))
 
     def _merge_inner_stories(self, step: Step) -> None:
         """Objects that are paired have as many text boxes and notes as each other."""

@@ -30,6 +30,8 @@ class Kept(NamedTuple):
 
 def kept_tokens(old: Sequence[str], new: Sequence[str]) -> list[Kept]:
     """The runs that stay, in order. All else is deleted or inserted."""
+    if old == new:
+        return [Kept(0, 0, len(old))]
     kept: list[Kept] = []
     for run in [*_matches(old, new), Kept(len(old), len(new), 0)]:
         while kept and _is_stray(old, new, kept[-2] if kept[1:] else Kept(0, 0, 0), kept[-1], run):

@@ -16,7 +16,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _STATE = re.compile(
     rf"""\b(?:
         ({"|".join(sorted(map(re.escape, _COUNTRY_OF), key=len, reverse=True))})  # the longest name: guinea bissau
-        | (?<=republic\ of\ )(?!the\b)(\w+) | (?<=kingdom\ of\ )(?!the\b)(\w+)     # a State that the list lacks
+        | (?:(?<=republic\ of\ )|(?<=kingdom\ of\ ))(?!the\b)(\w+)               # a State that the list lacks
     )\b""",
     re.X,
 )

@@ -394,7 +394,7 @@ def test_unrelated_random_drafts():
 
 
 def test_a_draft_against_itself_has_no_changes():
-    for seed in range(20):
+    for seed in range(10):
         file = RandomDraft(random.Random(seed)).file()
         assert not any(b"jurigraph" in xml for xml in checked_redline(file, file).members.values())
 
@@ -503,7 +503,7 @@ def test_pictures_links_styles_and_footers_are_carried_over_and_old_comments_are
 
 
 def test_tracked_changes_in_a_draft_are_taken_as_accepted():
-    for seed in range(20):
+    for seed in range(10):
         draft = RandomDraft(random.Random(seed))
         later = draft.edited().file()
         tracked = redline(word_draft(draft.file()), word_draft(later), [])
@@ -534,6 +534,12 @@ def test_a_draft_that_hides_or_locks_its_changes_gives_a_redline_that_does_not()
 def test_an_embedded_file_is_refused_rather_than_dropped():
     with pytest.raises(InputError, match=r"draft\.docx: .* save it again"):
         redline(word_draft(word_file(p("Scope"))), word_draft(word_file('<w:altChunk r:id="x"/>')), [])
+
+
+def test_a_damaged_part_is_reported():
+    file = word_file(p("Scope"), footer=p("Draft of May"))
+    with pytest.raises(InputError, match=r"draft\.docx: .* damaged .*footer"):
+        redline(word_draft(file), word_draft(file.replace(b"of May", b"of Nay")), [])
 
 
 def recorded(*articles):

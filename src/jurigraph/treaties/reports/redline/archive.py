@@ -5,6 +5,7 @@ import io
 import posixpath
 import re
 import zipfile
+import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from urllib.parse import quote, unquote
 
 from lxml import etree
 
+from jurigraph.errors import InputError
 from jurigraph.ingest.markup import Element, parse_xml
 from jurigraph.ingest.word.package import open_package
 
@@ -107,7 +109,10 @@ def load(path: Path) -> Part:
     names = open_package(path).names
     with zipfile.ZipFile(path) as archive:
         spelled = {name.lower(): name for name in archive.namelist()}  # the names of parts ignore case
-        members = {key: _transitional(key, archive.read(name)) for key, name in spelled.items()}
+        try:
+            members = {key: _transitional(key, archive.read(name)) for key, name in spelled.items()}
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:  # in a part that no reader opens
+            raise InputError(f"part of the Word file is damaged ({error}). Save it again.") from error
     declared = parse_xml(members.get(_CONTENT_TYPES.lower(), b"<Types/>"))
     types = {each.get("PartName", each.get("Extension", "")).lower(): each.get("ContentType", "") for each in declared}
     parts = {

@@ -12,7 +12,7 @@ from jurigraph.ingest.word.styles import Styles
 from jurigraph.treaties.reports.redline.archive import LINK, RELATED, Links, Part, Relation, save, word_part
 from jurigraph.treaties.reports.redline.comments import add_comments
 from jurigraph.treaties.reports.redline.definitions import carry_over
-from jurigraph.treaties.reports.redline.elements import COMPATIBILITY, NOTE_MARKS, element, prepend, run
+from jurigraph.treaties.reports.redline.elements import COMPATIBILITY, NOTE_MARKS, element
 from jurigraph.treaties.reports.redline.pieces import BOOKMARKS
 from jurigraph.treaties.reports.redline.records import Draft, Remark
 from jurigraph.treaties.reports.redline.signing import sign
@@ -101,16 +101,7 @@ def _notes_part(kind: str, body: Element, tracker: Tracker, old: Source, new: So
         for each in (mark, tracker.notes[mark]):
             each.set(f"{W}id", str(number))
         part.append(tracker.notes[mark])
-        if mark.get(f"{W}customMarkFollows") is None:
-            _show_number(tracker.notes[mark], kind)
     return part
-
-
-def _show_number(note: Element, kind: str) -> None:
-    """Some programs leave out a note's own number. LibreOffice then misses a deletion at the note's start."""
-    if note.find(f".//{W}{kind}Ref") is None and (first := child(note, "p")) is not None:
-        raised = element("rPr", element("vertAlign", val="superscript"))
-        prepend(first, [run(raised, element(f"{kind}Ref"))])
 
 
 def _with_namespaces(root: Element, declaring: Sequence[Element]) -> Element:

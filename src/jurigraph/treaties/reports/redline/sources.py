@@ -12,7 +12,7 @@ from jurigraph.ingest.markup import Element
 from jurigraph.ingest.word.package import W, child
 from jurigraph.ingest.word.styles import Styles
 from jurigraph.treaties.reports.redline.archive import LINK, Links, Part, load
-from jurigraph.treaties.reports.redline.elements import NOTE_MARKS, element
+from jurigraph.treaties.reports.redline.elements import NOTE_MARKS, element, prepend, run
 from jurigraph.treaties.reports.redline.flattening import flatten
 from jurigraph.treaties.reports.redline.formatting import PAGE_PARTS
 from jurigraph.treaties.reports.redline.plain import laid_out, plain_archive
@@ -39,6 +39,9 @@ class Source:
         self._notes = {
             (note.tag, note.get(f"{W}id")): note for role in ("footnotes", "endnotes") for note in self.parts[role]
         }
+        for mark in self.document.iter(*NOTE_MARKS):
+            if (note := self.note(mark)) is not None and mark.get(f"{W}customMarkFollows") is None:
+                _show_number(note, NOTE_MARKS[mark.tag])
         self._page_parts = {
             link_id: flatten(links.parse(part))
             for link_id in dict.fromkeys(each.get(LINK, "") for each in self.document.iter(*PAGE_PARTS))
@@ -89,6 +92,13 @@ def open_sources(drafts: tuple[Draft, Draft], links: Links) -> list[Source]:
             archive = load(path) if draft.suffix == ".docx" else plain_archive(read_text(path).split("\n"), treaties)
             sources.append(Source(archive, links))
     return sources
+
+
+def _show_number(note: Element, kind: str) -> None:
+    """Some programs leave out a note's own number. LibreOffice then misses a deletion at the note's start."""
+    if note.find(f".//{W}{kind}Ref") is None and (first := child(note, "p")) is not None:
+        raised = element("rPr", element("vertAlign", val="superscript"))
+        prepend(first, [run(raised, element(f"{kind}Ref"))])
 
 
 @contextmanager

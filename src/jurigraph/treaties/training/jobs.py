@@ -20,6 +20,7 @@ from jurigraph.treaties.network import MODELS, Array
 from jurigraph.treaties.training.edit import flat_text
 
 JOB_LABELS = MODELS / "jobs.csv"
+_PLAIN_CLAUSES = MODELS / "jobs.txt"
 _LETTER = re.compile(r"[^\W_]")
 _LOCATING_LETTERS = 40  # of a sentence's start, where the reader has repaired its rest
 _LONGEST_SKIP = 2000  # letters between one sentence and the next, beyond which a find is another occurrence
@@ -40,7 +41,7 @@ class LabelledTreaty(NamedTuple):
 
 def train_jobs(edit: Path) -> dict[str, Array]:
     """The arrays of `jobs.npz`, from the shipped labels and the folder of EDIT's treaties."""
-    return fit_jobs(read_job_labels(edit, JOB_LABELS))
+    return fit_jobs([*read_job_labels(edit, JOB_LABELS), read_plain_clauses()])
 
 
 def clauses_of(treaty: Treaty) -> list[Clause]:
@@ -91,6 +92,19 @@ def read_job_labels(edit: Path, labels: Path) -> list[LabelledTreaty]:
                     treaty.between_states.add(at)
         treaties.append(treaty)
     return treaties
+
+
+def read_plain_clauses() -> LabelledTreaty:
+    """The clauses written for training, each as an article of its own: once bare, and once under its issue's name."""
+    plain, jobs = LabelledTreaty(_PLAIN_CLAUSES.name, [], {}, set()), []
+    for line in _PLAIN_CLAUSES.read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            jobs = line.strip("[]").split(";")
+        elif not line.startswith("#"):
+            for title in ("", JOBS[jobs[0]]):
+                plain.jobs[len(plain.clauses)] = jobs
+                plain.clauses.append(Clause(line, "", len(plain.clauses), title, "", "article"))
+    return plain
 
 
 def fit_jobs(treaties: Sequence[LabelledTreaty]) -> dict[str, Array]:

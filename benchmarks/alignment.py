@@ -1,6 +1,6 @@
 """Two versions of one text: test treaties with their articles shuffled and untitled, and their sentences changed.
 
-Then the time of two ordinary treaties, and of a long schedule.
+Also the aligner's time for two ordinary treaties, and for a long schedule.
 """
 
 import random
@@ -11,13 +11,17 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
+from counterparts import sentences_shown
 from measure import data_folder
 
 from jurigraph.errors import InputError
 from jurigraph.ingest.documents import read_treaty
 from jurigraph.ingest.treaties.records import Article, Sentence
 from jurigraph.treaties.alignment import Clause, align
+from jurigraph.treaties.categories import load_categoriser
+from jurigraph.treaties.comparison import compare_treaties
 from jurigraph.treaties.judge import load_judge
+from jurigraph.treaties.reports.redline import Draft
 from jurigraph.treaties.training.edit import is_test_treaty
 from jurigraph.treaties.training.jobs import clauses_of
 
@@ -74,28 +78,27 @@ def new_version(treaty, foreign):
     return replace(treaty, articles=[Article(str(n), None, each) for n, each in enumerate(sentences, 1)]), changes
 
 
-def text_rows(a, b, concepts):
-    """The texts of each row, one-sided rows included."""
-    matches = align(a, b, concepts).matches
-    alone_a, alone_b = (set(range(len(side))).difference(*(m[n] for m in matches)) for n, side in enumerate((a, b)))
-    rows = [*matches, *(([i], []) for i in alone_a), *(([], [j]) for j in alone_b)]
-    return [([a[i].text for i in in_a], [b[j].text for j in in_b]) for in_a, in_b in rows]
+def shown_rows(old, new):
+    """The sentences on each side of each row. This is `compare` after its reader, which would mend a split sentence."""
+    comparison = compare_treaties(Draft(old), Draft(new), load_judge(), load_categoriser(), {})
+    sides = []
+    for treaty, side in ((old, "a"), (new, "b")):
+        texts = [sentence.text for article in treaty.articles for sentence in article.sentences]
+        sides.append([[texts[at] for at in cell] for cell in sentences_shown(comparison.rows, treaty, side)])
+    return list(zip(*sides, strict=True)), comparison.are_versions
 
 
-def outcomes(treaties, concepts):
-    """Each change, whether its sentences stand in one row, and whether that row has no others."""
+def measure_versions(treaties):
+    found, recognised, exact = [], [], defaultdict(list)
     for treaty, other in zip(treaties, [treaties[-1], *treaties], strict=False):
         version, changes = new_version(treaty, other.text.splitlines())
-        rows = text_rows(clauses_of(treaty), clauses_of(version), concepts)
+        rows, are_versions = shown_rows(treaty, version)
+        recognised.append(are_versions)
         for change, old, new in changes:
-            yield change, old, new, any({*old} <= {*a} and {*new} <= {*b} for a, b in rows), (old, new) in rows
-
-
-def measure_versions(treaties, concepts):
-    found, exact = [], defaultdict(list)
-    for change, old, new, together, alone in outcomes(treaties, concepts):
-        found += [together] * bool(old and new)
-        exact[change].append(alone)
+            if old and new:
+                found.append(any({*old} <= {*a} and {*new} <= {*b} for a, b in rows))
+            exact[change].append((old, new) in rows)
+    print(f"{sum(recognised)} of {len(recognised)} taken for versions of one text")
     print(f"{sum(found)} of {len(found)} true pairs found ({sum(found) / len(found):.3f}). In exactly the right row:")
     print(*(f"  {change}: {sum(each) / len(each):.3f} of {len(each)}" for change, each in exact.items()), sep="\n")
 
@@ -127,4 +130,4 @@ def measure_time(treaties, concepts):
 if __name__ == "__main__":
     treaties, concepts = list(islice(test_treaties(), TREATIES)), load_judge().concepts
     measure_time(treaties, concepts)
-    measure_versions(treaties, concepts)
+    measure_versions(treaties)

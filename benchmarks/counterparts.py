@@ -12,23 +12,67 @@ import numpy as np
 import polars as pl
 from measure import data_folder
 
+import jurigraph
 from jurigraph.ingest.documents import read_treaty
 from jurigraph.ingest.markup import parse_xml, text_of
-from jurigraph.treaties.alignment import align
+from jurigraph.treaties.alignment import Match
 from jurigraph.treaties.alignment.issues import FAMILIES, ISSUE_BETWEEN_STATES, JOBS
-from jurigraph.treaties.judge import load_judge
-from jurigraph.treaties.training.jobs import clause_at, clauses_of, locate, read_job_labels
+from jurigraph.treaties.comparison.rows import CHAPTER_HEADING, HEADING
+from jurigraph.treaties.training.jobs import clause_at, locate, read_job_labels
 
 EDIT = data_folder() / "treaties/edit"
 HELD_OUT = Path(__file__).parent / "held-out-jobs.csv"
 
 
-def located_clauses(name):
-    """A treaty's clauses, and their offsets as `counterparts.csv` counts them."""
+def sentences_shown(rows, treaty, side):
+    """For each of a comparison's rows, the indexes of the treaty's sentences that stand on one side of it."""
+    unseen = dict(enumerate((article, sentence) for article in treaty.articles for sentence in article.sentences))
+    for text, label, reference in rows.select(side, f"article_{side}", f"reference_{side}").rows():
+        if text is None or reference in (HEADING, CHAPTER_HEADING):
+            yield ()
+            continue
+        in_article = [(at, sentence) for at, (article, sentence) in unseen.items() if article.label == label]
+        found = next(
+            indexes
+            for start, (_, first) in enumerate(in_article)
+            if first.reference == (reference or "")
+            for own_text in (text, text.removeprefix(f"{first.lead_in} "))
+            if (indexes := spelling_out(own_text, in_article[start:]))
+        )
+        for at in found:
+            del unseen[at]
+        yield found
+
+
+def spelling_out(text, sentences):
+    """The indexes of the first sentence and of those later ones that make up the text with it, if any do."""
+    (at, first), *later = sentences
+    if text == first.text:
+        return (at,)
+    if not text.startswith(f"{first.text} "):
+        return ()
+    endings = (spelling_out(text[len(first.text) + 1 :], later[start:]) for start in range(len(later)))
+    return next(((at, *ending) for ending in endings if ending), ())
+
+
+def shown_matches(comparison):
+    """The rows that have sentences on both sides."""
+    cells = (
+        sentences_shown(comparison.rows, draft.treaty, s) for draft, s in zip(comparison.drafts, "ab", strict=True)
+    )
+    return [Match(a, b) for a, b in zip(*cells, strict=True) if a and b]
+
+
+def compare(name_a, name_b):
+    return jurigraph.compare(EDIT / f"{name_a}.xml", EDIT / f"{name_b}.xml")
+
+
+def sentence_spans(name):
+    """The offsets of a treaty's sentences, as `counterparts.csv` counts them."""
     path = EDIT / f"{name}.xml"
-    clauses = clauses_of(read_treaty(path))
+    texts = [sentence.text for article in read_treaty(path).articles for sentence in article.sentences]
     source = " ".join(word for p in parse_xml(path.read_bytes()).iter("p") for word in text_of(p).split())
-    return clauses, np.array([*locate([clause.text for clause in clauses], source)])
+    return np.array([*locate(texts, source)])
 
 
 def labelled_jobs(treaty, clauses):
@@ -62,12 +106,12 @@ def show_sizes(matches):
     print("  rows by their clauses, both sides together:", dict(sorted(sizes.items())))
 
 
-def measure_counterparts(concepts):
+def measure_counterparts():
     table = pl.read_csv(data_folder() / "treaties/counterparts.csv")
     found, rows = [], []
     for names, pairs in table.group_by("treaty_a", "treaty_b", maintain_order=True):
-        (a, spans_a), (b, spans_b) = map(located_clauses, names)
-        matches = align(a, b, concepts).matches
+        spans_a, spans_b = map(sentence_spans, names)
+        matches = shown_matches(compare(*names))
         rows += matches
         found.extend(
             [
@@ -79,10 +123,10 @@ def measure_counterparts(concepts):
     show_sizes(rows)
 
 
-def measure_rows(treaties, concepts):
+def measure_rows(treaties):
     found, right_rows, right_clauses, rows = [], [], [], []
     for a, b in combinations(treaties, 2):
-        matches = align(a.clauses, b.clauses, concepts).matches
+        matches = shown_matches(compare(a.id, b.id))
         rows += matches
         sole_a, sole_b = sole_clauses(a), sole_clauses(b)
         found += [in_one_row(matches, *pair) for pair in {(sole_a[job], sole_b[job]) for job in sole_a.keys() & sole_b}]
@@ -98,16 +142,18 @@ def measure_rows(treaties, concepts):
     show_sizes(rows)
 
 
-def measure_issues(treaties, concepts):
+def measure_issues(treaties):
     right = []
     for treaty in treaties:
-        issues = align(treaty.clauses, [], concepts).issues_a
+        comparison = compare(treaty.id, treaty.id)
+        cells = sentences_shown(comparison.rows, comparison.drafts[0].treaty, "a")
+        issues = {at: issue for cell, issue in zip(cells, comparison.rows["issue"], strict=True) for at in cell}
         right += [issues[at] in {issue for _, issue in labelled_jobs(treaty, [at])} for at in treaty.jobs]
     show_share("held-out clauses under their issue", right)
 
 
 if __name__ == "__main__":
-    concepts, held_out = load_judge().concepts, read_job_labels(EDIT, HELD_OUT)
-    measure_counterparts(concepts)
-    measure_rows(held_out, concepts)
-    measure_issues(held_out, concepts)
+    held_out = read_job_labels(EDIT, HELD_OUT)
+    measure_counterparts()
+    measure_rows(held_out)
+    measure_issues(held_out)

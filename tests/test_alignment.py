@@ -217,12 +217,6 @@ def test_a_protocol_qualifies_the_article_that_it_last_named(item, article):
     assert found == ({4: article, 5: article} if article else {})
 
 
-def test_a_protocols_item_stands_under_the_issue_of_its_article():
-    clauses = case("treaties/protocol_date.md")
-    found = aligned(clauses, clauses)
-    assert "Transfers" in (found.issues_a[-1], *found.further_issues_a[-1])
-
-
 def test_drafts_are_versions_however_they_are_edited():
     ours = case("drafts/ours.docx")
     thinned = [

@@ -23,7 +23,7 @@ _LOWEST_RULE_CHANCE = 0.25
 _MOST_TERMS_OF_FRAGMENT = 3  # two concepts and their pair
 _LOWEST_CONTEXT_OF_FRAGMENT = 0.25
 
-_SAME_TEXT = 1.0  # between versions, more than all context can outweigh
+_SAME_TEXT = 1.0  # more than all context can outweigh
 _PER_CLAUSE_OF_DISTANCE = -1e-5  # decides only ties
 CLOSE_COSINE = 0.8
 """From here on, one clause is a light edit of the other."""
@@ -97,6 +97,8 @@ class _Scorer:
             # An edited clause stays itself wherever it moves and whatever job it then does.
             scores *= 1 - cosines
             scores += np.float32(_SAME_TEXT) * same_text + np.float32(_SAME_PLACE) * same_place
+        else:
+            scores += np.float32(_SAME_TEXT) * same_text * same_issue
         scores += cosines + _SIMILAR_ARTICLES * articles
         scores += np.float32(_SAME_CATEGORY) * np.equal.outer(a.categories[i], b.categories[j])
         scores += _PER_CLAUSE_OF_DISTANCE * np.abs(np.subtract.outer(self._expected[i], j.astype(np.float32)))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from jurigraph.standalone import inspect as inspect
     from jurigraph.standalone import judge as judge
     from jurigraph.standalone import outline as outline
+    from jurigraph.training.edits import train_edits as train_edits
     from jurigraph.treaties.comparison import Comparison as Comparison
     from jurigraph.treaties.report import pieces as pieces
     from jurigraph.treaties.training.default import evaluate_categories as evaluate_categories
@@ -35,6 +36,7 @@ _EXPORTS = {
     "replication.tasks": "train_pairs train_structure",
     "sample": "demo",
     "standalone": "compare inspect judge outline",
+    "training.edits": "train_edits",
     "treaties.comparison": "Comparison",
     "treaties.report": "pieces",
     "treaties.training.default": "evaluate_categories evaluate_judge shipped_labels train_default",

@@ -17,6 +17,7 @@ from jurigraph.ingest.treaties.records import Treaty
 from jurigraph.options import PathLike
 from jurigraph.snapshot import Snapshot
 from jurigraph.store import Store
+from jurigraph.treaties.reports.redline import Draft
 from jurigraph.treaties.stored import find_treaty, matching_treaties, stored_treaties
 
 _LONGEST_BIT = 70  # articles
@@ -71,14 +72,20 @@ def chosen_cases(law: CaseLaw, cases: Sequence[str], sample: PathLike | None, su
 
 def treaty_pair(
     store: Store, a: PathLike, b: PathLike, chapter: str | tuple[str | None, str | None] | None
-) -> tuple[Treaty, Treaty]:
+) -> tuple[Draft, Draft]:
     first, second = _treaty(store, a), _treaty(store, b)
     if isinstance(chapter, str):
         # A trade agreement against a BIT needs a chapter of the first alone.
         is_long = [len(treaty.articles) > _LONGEST_BIT for treaty in (first, second)]
         chapter = (chapter if is_long[0] or not is_long[1] else None, chapter if is_long[1] or not is_long[0] else None)
     in_a, in_b = chapter or (None, None)
-    return first.chapter(in_a) if in_a else first, second.chapter(in_b) if in_b else second
+    return _draft(first, a, in_a), _draft(second, b, in_b)
+
+
+def _draft(treaty: Treaty, document: PathLike, chapter: str | None) -> Draft:
+    if chapter:
+        return Draft.of(treaty.chapter(chapter))
+    return Draft.of(treaty, Path(document) if _is_file(document) else None)
 
 
 def _treaty(store: Store, document: PathLike) -> Treaty:

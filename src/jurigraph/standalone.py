@@ -25,8 +25,8 @@ def compare(
 
 
 def judge(pairs: PathLike | Iterable[tuple[str, str]], model: PathLike | None = None) -> pl.DataFrame:
-    """`label, kinds, confidence, a, b` for pairs of sentences, or for a table with the columns `a` and `b`."""
-    from jurigraph.treaties.judge import VERDICTS, load_judge
+    """`label, kinds, confidence, a, b, edits` for pairs of sentences, or for a table with columns `a` and `b`."""
+    from jurigraph.treaties.judge import EDITS, load_judge, verdict_table
     from jurigraph.treaties.pairs import check_english, read_pairs
 
     if isinstance(pairs, Iterable) and not isinstance(pairs, str):
@@ -35,7 +35,8 @@ def judge(pairs: PathLike | Iterable[tuple[str, str]], model: PathLike | None = 
         table = read_pairs(Path(pairs)).select("a", "b")
     check_english(table)
     verdicts = load_judge(model_folder(model)).judge(table.rows())
-    return pl.DataFrame(verdicts, VERDICTS, orient="row").hstack(table)
+    edits = pl.Series([[edit._asdict() for edit in verdict.edits] for verdict in verdicts], dtype=EDITS)
+    return verdict_table(verdicts).hstack(table).with_columns(edits=edits)
 
 
 def inspect(file: PathLike, kind: str | None = None) -> dict[str, Any]:

@@ -54,7 +54,7 @@ def precedents(form: str, **options: Any) -> None:
 @click.argument("edit")
 @prints_table
 def judge(edit: str) -> "pl.DataFrame":
-    """Cross-validate the default judge by treaty. EDIT is the folder of its XML files."""
+    """Measure the default judge on unseen edits and pairs. EDIT is the folder of its XML files."""
     return jurigraph.evaluate_judge(edit)
 
 

@@ -26,8 +26,18 @@ def train() -> None:
 @click.option("--labels", metavar="FILE", help="Your own pairs (a, b, label), added to the shipped ones.")
 @prints_table
 def default(**options: Any) -> "pl.DataFrame":
-    """Rebuild the default models. EDIT is the folder of its XML files."""
+    """Rebuild the default models, but for the edit model. EDIT is the folder of its XML files."""
     return jurigraph.train_default(**options)
+
+
+@train.command()
+@click.argument("edit")
+@click.option("--out", metavar="DIR", required=True, help="For the checkpoint and the models.")
+@click.option("--limit", type=click.IntRange(min=1), help="Learn from at most this many excerpts.")
+@prints_table
+def edits(**options: Any) -> "pl.DataFrame":
+    """Fine-tune the judge's edit model, best on a GPU. EDIT is the folder of its XML files."""
+    return jurigraph.train_edits(**options)
 
 
 @train.command()

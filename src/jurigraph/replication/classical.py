@@ -13,9 +13,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from jurigraph.embeddings.tokens import tokenise
 from jurigraph.embeddings.word_vectors import WordVectors, centre_of, centred
-from jurigraph.treaties.judge import LABELS, Judge
+from jurigraph.treaties.judge.loading import PAIR_MODEL
+from jurigraph.treaties.judge.pair_model import PairModel
 from jurigraph.treaties.network import MODELS, Array
-from jurigraph.treaties.training.judge import train_judge
+from jurigraph.treaties.training.pair_model import train_pair_model
 
 
 @dataclass(frozen=True)
@@ -75,10 +76,12 @@ class OnWordVectors:
 
 
 class DefaultJudge:
-    """The shipped judge's method, trained afresh on the same pairs as its rivals."""
+    """The shipped judge's pair model, trained afresh on the same pairs as its rivals."""
 
     def fit(self, rows: pl.DataFrame, targets: Array) -> None:
-        self._judge = Judge(train_judge(rows, dict(np.load(MODELS / "judge.npz"))))
+        self._model = PairModel(train_pair_model(rows, dict(np.load(MODELS / PAIR_MODEL)))[0])
 
     def predict(self, rows: pl.DataFrame) -> Array:
-        return np.array([LABELS.index(verdict.label) for verdict in self._judge.judge(rows.select("a", "b").rows())])
+        encode = self._model.concepts.encode
+        chances, _ = self._model.read([(encode(a), encode(b)) for a, b in rows.select("a", "b").rows()])
+        return np.asarray(chances.argmax(axis=1))

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -18,6 +17,7 @@ from jurigraph.options import PREPROCESSING, PathLike, Training
 from jurigraph.progress import log
 from jurigraph.replication.classical import DefaultJudge, Model, OnTfidf, OnWordVectors, Run
 from jurigraph.store import fingerprint
+from jurigraph.training import check_installed
 from jurigraph.treaties.judge import LABELS, RELEVANT, load_judge
 from jurigraph.treaties.pairs import read_labelled_pairs
 from jurigraph.treaties.preprocessing import preprocessed, with_keywords_masked
@@ -31,8 +31,7 @@ Recipe = tuple[float | None, Callable[[Run], Model]]
 
 
 def _neural() -> Any:
-    if not all(map(find_spec, ("torch", "transformers", "onnxscript"))):
-        raise JurigraphError("Neural models need the train extra. In the checkout, run: pip install '.[train]'")
+    check_installed()
     from jurigraph.replication import neural
 
     return neural

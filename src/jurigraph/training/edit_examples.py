@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 import polars as pl
 
-from jurigraph.training.edit_labels import Replacement, edited, replacements_of
 from jurigraph.treaties.judge.changes import Cut
 from jurigraph.treaties.judge.excerpts import Excerpt, excerpts_of
 from jurigraph.treaties.judge.rules import Pair
 from jurigraph.treaties.judge.units import units_of
+from jurigraph.treaties.training.edit_labels import are_apart, distance, edited, reach, replacements_of
 
 _UNSURE_WEIGHT = 0.4
 _EDITS_TOGETHER = (1, 2, 2, 3, 3, 4)  # drawn from: several edits in one excerpt teach more for the same time
-_CLEARANCE = 12  # characters between edits that are made together, so that they stay apart and grammatical
 _MOST_CHANGES = 10  # in a pair that has one label for all of them; more tell too little about each
 _MARK = re.compile(r"(\d+)-(\d+)/(\d+)-(\d+)=(\w+)(\??)")
 
@@ -42,12 +41,12 @@ def from_written_edits(edits: pl.DataFrame, dictionary: Collection[str], chance:
         while waiting:
             made, most = [waiting.pop()], chance.choice(_EDITS_TOGETHER)
             for edit in list(waiting):
-                if len(made) < most and all(_distance(_reach(edit[0]), _reach(each)) > _CLEARANCE for each, _ in made):
+                if len(made) < most and all(are_apart(edit[0], each) for each, _ in made):
                     waiting.remove(edit)
                     made.append(edit)
             pair = _pair(text, edited(text, [each for replacements, _ in made for each in replacements]), dictionary)
             owners = [
-                min(range(len(made)), key=lambda n: _distance(_reach(made[n][0]), pair.a.span(change.a)))
+                min(range(len(made)), key=lambda n: distance(reach(made[n][0]), pair.a.span(change.a)))
                 for change in pair.changes
             ]
             targets = []
@@ -65,8 +64,8 @@ def from_marked_pairs(pairs: pl.DataFrame, dictionary: Collection[str]) -> Itera
             own = [
                 index
                 for index, change in enumerate(pair.changes)
-                if _distance(pair.a.span(change.a), (start_a, end_a)) <= 0
-                and _distance(pair.b.span(change.b), (start_b, end_b)) <= 0
+                if distance(pair.a.span(change.a), (start_a, end_a)) <= 0
+                and distance(pair.b.span(change.b), (start_b, end_b)) <= 0
             ]
             targets.append(Target(own, True, [kind], _UNSURE_WEIGHT if doubt else 1))
         marked = {index for target in targets for index in target.changes}
@@ -95,12 +94,3 @@ def _examples(pair: Pair, targets: Sequence[Target]) -> Iterator[Example]:
 
 def _pair(a: str, b: str, dictionary: Collection[str]) -> Pair:
     return Pair(Cut(a, units_of(a)), Cut(b, units_of(b)), dictionary)
-
-
-def _reach(replacements: Sequence[Replacement]) -> tuple[int, int]:
-    return replacements[0].start, replacements[-1].end
-
-
-def _distance(one: tuple[int, int], other: tuple[int, int]) -> int:
-    """Less than nothing where the two ranges overlap."""
-    return max(one[0], other[0]) - min(one[1], other[1])

@@ -55,7 +55,7 @@ class EditNetwork(nn.Module):
     def encode(self, ids: Tensor, mask: Tensor, changed: Tensor) -> Tensor:
         length = ids.shape[1]
         apart = torch.arange(2 * length) + (LONGEST_INPUT + 1 - length)  # from 1 - length up to length
-        rising, falling = self.distances(self.buckets[apart]), self.distances(self.buckets[2 * LONGEST_INPUT - apart])
+        rising, falling = self.buckets[apart], self.buckets[2 * LONGEST_INPUT - apart]
         padding = (mask[:, None, None, :] - 1) * 1e4
         states: Tensor = self.normalise(self.words(ids))
         for depth, layer in enumerate(self.layers):
@@ -75,8 +75,11 @@ class EditNetwork(nn.Module):
 
         scale = (3 * weights.attention_head_size) ** -0.5
         queries, keys = by_head(weights.query_proj(states)) * scale, by_head(weights.key_proj(states))
-        to_distance = _by_token(queries @ by_head(weights.key_proj(falling)).transpose(-1, -2))
-        from_distance = _by_token(keys @ (by_head(weights.query_proj(rising)) * scale).transpose(-1, -2))
+        # All distances are projected, so that the export can work out these tables once.
+        distance_keys = functional.embedding(falling, weights.key_proj(self.distances.weight))
+        distance_queries = functional.embedding(rising, weights.query_proj(self.distances.weight) * scale)
+        to_distance = _by_token(queries @ by_head(distance_keys).transpose(-1, -2))
+        from_distance = _by_token(keys @ by_head(distance_queries).transpose(-1, -2))
         scores = queries @ keys.transpose(-1, -2) + to_distance + from_distance.transpose(-1, -2)
         chances = (scores + padding.to(scores.dtype)).softmax(dim=-1)
         return (chances @ by_head(weights.value_proj(states))).transpose(1, 2).flatten(2)

@@ -16,16 +16,22 @@ from jurigraph.progress import log
 from jurigraph.store import fingerprint
 from jurigraph.training import edit_examples, loop
 from jurigraph.training.edit_examples import Example
-from jurigraph.training.edit_labels import TRAINING, marked_pairs, written_edits
 from jurigraph.training.edit_network import BASE, EditNetwork
-from jurigraph.treaties.judge.edit_model import LONGEST_INPUT, TOKENIZER, padded_inputs, tokenised
+from jurigraph.treaties.judge.edit_model import (
+    DICTIONARY,
+    LONGEST_INPUT,
+    TOKENIZER,
+    Tokenised,
+    padded_inputs,
+    tokenised,
+)
 from jurigraph.treaties.training.edit import labelled_pairs
+from jurigraph.treaties.training.edit_labels import TRAINING, marked_pairs, written_edits
 
-DICTIONARY = "dictionary.txt"
-_RATE = 7e-5
-_PASSES_OVER_WRITTEN, _PASSES_OVER_REAL = 3, 2  # written edits are combined anew in each pass
+_RATE, _BATCH = 1e-4, 32
+_PASSES_OVER_WRITTEN, _PASSES_OVER_REAL = 2, 1  # written edits are combined anew in each pass
 _KIND_WEIGHT = 0.2  # of the kind, beside the verdict
-_TARGETS_PER_BATCH = 48  # about; a fixed divisor gives every target the same say
+_TARGETS_PER_BATCH = 3 * _BATCH  # about; a fixed divisor gives every target the same say
 # Of the base's 128,000 tokens, commonest first, these are kept beside those that the labels use.
 _COMMON_TOKENS, _COMMON_WORDS = 6000, 50_000
 _WORD_START = "▁"
@@ -44,21 +50,25 @@ def fine_tune(edit: Path, out: Path, limit: int | None = None) -> EditNetwork:
     out.mkdir(parents=True, exist_ok=True)
     tokenizer.save(str(out / TOKENIZER), pretty=False)
     (out / DICTIONARY).write_text("\n".join(sorted(dictionary)), encoding="utf-8")
-    inputs = tokenised(tokenizer, [each.excerpt for each in examples])
-    readable = [(each, tokens) for each, tokens in zip(examples, inputs, strict=True) if len(tokens.ids) <= LONGEST_INPUT]
     network = EditNetwork(transformers.AutoModel.from_pretrained(BASE), vocabulary)
+    checkpoint = out / f"checkpoint-{fingerprint([each.excerpt.texts for each in examples])}.pt"
+    _teach(network, examples, tokenised(tokenizer, [each.excerpt for each in examples]), checkpoint)
+    return network
+
+
+def _teach(network: EditNetwork, examples: Sequence[Example], inputs: Sequence[Tokenised], checkpoint: Path) -> None:
+    readable = [index for index, each in enumerate(inputs) if len(each.ids) <= LONGEST_INPUT]
 
     def loss_of(batch: Sequence[int]) -> torch.Tensor:
-        arrays = padded_inputs([readable[index][1] for index in batch])
-        with torch.autocast(loop.DEVICE.type, torch.bfloat16):
+        chosen = [readable[index] for index in batch]
+        arrays = padded_inputs([inputs[index] for index in chosen])
+        with torch.autocast("cuda", torch.bfloat16, enabled=loop.DEVICE.type == "cuda"):
             scores = network(**{name: torch.as_tensor(array, device=loop.DEVICE) for name, array in arrays.items()})
-        return _loss(scores.float(), [readable[index][0] for index in batch])
+        return _loss(scores.float(), [examples[index] for index in chosen])
 
-    lengths = np.array([len(tokens.ids) for _, tokens in readable])
+    lengths = np.array([len(inputs[index].ids) for index in readable])
     log.info("Training the edit model on %d excerpts, with %d tokens", len(lengths), lengths.sum())
-    checkpoint = out / f"checkpoint-{fingerprint([each.excerpt.texts for each in examples])}.pt"
-    loop.fit(network, loss_of, lengths, 1, _RATE, 0, checkpoint)
-    return network
+    loop.fit(network, loss_of, lengths, 1, _RATE, 0, checkpoint, _BATCH)
 
 
 def _examples(edit: Path, dictionary: Collection[str]) -> list[Example]:

@@ -17,10 +17,10 @@ _BATCH = 16
 _STEPS_PER_CHECKPOINT = 200
 
 
-def _batches(lengths: Array, random: np.random.Generator) -> list[list[int]]:
+def _batches(lengths: Array, size: int, random: np.random.Generator) -> list[list[int]]:
     """Of like length, so that little is padding."""
     order = np.argsort(lengths * random.uniform(0.85, 1.15, len(lengths)))
-    parts = [order[part].tolist() for part in blocks(len(order), _BATCH)]
+    parts = [order[part].tolist() for part in blocks(len(order), size)]
     return [parts[index] for index in random.permutation(len(parts))]
 
 
@@ -44,10 +44,11 @@ def fit(
     rate: float,
     seed: int,
     checkpoint: Path,
+    batch_size: int = _BATCH,
 ) -> list[float]:
     """Returns the loss at each step. A run that finds its checkpoint goes on from there, to the same result."""
     random = np.random.default_rng(seed)
-    steps = [batch for _ in range(epochs) for batch in _batches(lengths, random)]
+    steps = [batch for _ in range(epochs) for batch in _batches(lengths, batch_size, random)]
     optimiser = torch.optim.AdamW(module.to(DEVICE).parameters(), rate, fused=True)
     losses: list[float] = []
     if checkpoint.exists():

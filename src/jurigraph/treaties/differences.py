@@ -10,7 +10,7 @@ from jurigraph.treaties.concepts import PADDING, Concepts, Encoded, padded
 from jurigraph.treaties.markers import SIGNALS, signals
 from jurigraph.treaties.network import Array
 
-Pair = tuple[Encoded, Encoded]
+EncodedPair = tuple[Encoded, Encoded]
 _HASHED = 1 << 16
 _CELLS_PER_BATCH = 400_000
 
@@ -25,24 +25,23 @@ class Differences:
     """Pairs by sizes: how much differs, in what runs, how near the nearest words are, and which markers."""
     terms: csr_array
     """Pairs by terms: which concepts, pairs of concepts and substitutions differ."""
-    signals: list[dict[str, set[str]]]
 
 
-def differences(pairs: Sequence[Pair], concepts: Concepts) -> Differences:
+def differences(pairs: Sequence[EncodedPair], concepts: Concepts) -> Differences:
     order = sorted(range(len(pairs)), key=lambda index: _width(pairs[index]))
     parts = [_batch(batch, concepts) for batch in _batches([pairs[index] for index in order])]
     restored = np.argsort(order)
     found = [signals(a.wording.concepts, b.wording.concepts) for a, b in pairs]
     flags = np.array([[name in each for name in SIGNALS] for each in found], np.float32)
     measures = np.hstack([np.vstack([measures for measures, _ in parts])[restored], flags])
-    return Differences(measures, vstack([terms for _, terms in parts], format="csr")[restored], found)
+    return Differences(measures, vstack([terms for _, terms in parts], format="csr")[restored])
 
 
-def _width(pair: Pair) -> int:
+def _width(pair: EncodedPair) -> int:
     return max(len(pair[0].ids), len(pair[1].ids))
 
 
-def _batches(pairs: Sequence[Pair]) -> Iterator[Sequence[Pair]]:
+def _batches(pairs: Sequence[EncodedPair]) -> Iterator[Sequence[EncodedPair]]:
     start = 0
     for end, pair in enumerate(pairs, 1):
         if (end - start) * _width(pair) ** 2 >= _CELLS_PER_BATCH or end == len(pairs):
@@ -50,7 +49,7 @@ def _batches(pairs: Sequence[Pair]) -> Iterator[Sequence[Pair]]:
             start = end
 
 
-def _batch(pairs: Sequence[Pair], concepts: Concepts) -> tuple[Array, csr_array]:
+def _batch(pairs: Sequence[EncodedPair], concepts: Concepts) -> tuple[Array, csr_array]:
     a, b = padded([pair[0] for pair in pairs]), padded([pair[1] for pair in pairs])
     same = (a[:, :, None] == b[:, None, :]) & (a != PADDING)[:, :, None]
     near = concepts.vectors[concepts.rows(a)] @ concepts.vectors[concepts.rows(b)].transpose(0, 2, 1)

@@ -20,7 +20,7 @@ from jurigraph.snapshot import read_frame
 from jurigraph.store import new_folder
 from jurigraph.treaties.categories import Categoriser, is_article
 from jurigraph.treaties.formalities import states_a_rule
-from jurigraph.treaties.judge import IRRELEVANT, VERDICTS, Judge
+from jurigraph.treaties.judge import IRRELEVANT, Judge, verdict_table
 from jurigraph.treaties.topics import default_taxonomy, mentions
 
 NEIGHBOURS = 5
@@ -137,10 +137,11 @@ def write_differences(folder: Path, structure: Path, pairs: pl.DataFrame, judge:
     parts = [pairs.join(read_frame(cache, "differences").drop("score"), on=_PAIR)] if cache else []
     new = pairs.join(parts[0], on=_PAIR, how="anti", maintain_order="left") if parts else pairs
     texts = dict(_rules(structure).select("id", "text").rows())
-    verdicts = judge.judge([(texts[a], texts[b]) for a, b in new.select(_PAIR).rows()])
-    parts.append(new.hstack(pl.DataFrame(verdicts, VERDICTS, orient="row")))
+    verdicts, models = [], []
+    for verdict, is_screened in judge.screen([(texts[a], texts[b]) for a, b in new.select(_PAIR).rows()]):
+        verdicts.append(verdict._replace(edits=[]))  # an edge does not carry them
+        models.append(f"{judge.name}-screen" if is_screened else judge.name)
+    parts.append(new.hstack(verdict_table(verdicts)).with_columns(model=pl.Series(models, dtype=pl.String)))
     judged = pl.concat(parts).sort(_PAIR)
     judged.write_parquet(folder / "differences.parquet")
-    judged.filter(pl.col("label") != IRRELEVANT).with_columns(model=pl.lit(judge.name)).write_parquet(
-        folder / "edges.parquet"
-    )
+    judged.filter(pl.col("label") != IRRELEVANT).write_parquet(folder / "edges.parquet")

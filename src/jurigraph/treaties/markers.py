@@ -1,10 +1,7 @@
-"""Differences that the wording itself settles: periods, amounts, binding force, negation and exceptions."""
+"""The markers that tell the pair model most: periods, amounts, binding force, negation and exceptions."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-
-from rapidfuzz.distance import Indel
+from collections.abc import Sequence
 
 from jurigraph.treaties.lexicon import (
     DOMESTIC_LAW,
@@ -22,17 +19,11 @@ from jurigraph.treaties.lexicon import (
 )
 from jurigraph.treaties.quantities import AMOUNT, PERIOD
 
-KIND_OF_SIGNAL = {
-    **dict.fromkeys(("period", "amount", "one amount"), "quantity"),
-    **dict.fromkeys(("forum", "one forum"), "procedure"),
-    **dict.fromkeys(("may", "endeavour", "should"), "modality"),
-    **dict.fromkeys(("not", "opposite"), "negation"),
-    **dict.fromkeys(("except", "changed exception", "proviso", "domestic law"), "condition"),
-}
-SIGNALS = tuple(KIND_OF_SIGNAL)
+SIGNALS = (
+    "period", "amount", "one amount", "forum", "one forum", "may", "endeavour", "should", "not", "opposite",
+    "except", "changed exception", "proviso", "domestic law",
+)  # fmt: skip
 _WATCHED = {word for pair in OPPOSITES for word in pair} | FORUMS
-_ALWAYS = ("period", "forum", "opposite", "endeavour", "changed exception")
-_SUBSTANTIAL = re.compile(rf"{AMOUNT}.*(?:%|\d{{5}}|000|third|quarter)")
 
 
 def signals(first: Sequence[str], second: Sequence[str]) -> dict[str, set[str]]:
@@ -59,25 +50,6 @@ def signals(first: Sequence[str], second: Sequence[str]) -> dict[str, set[str]]:
     return {name: concepts for name, concepts in found.items() if concepts}
 
 
-def settled(a: Sequence[str], b: Sequence[str], found: dict[str, set[str]]) -> list[str]:
-    """The signals that rule out `stylistic`.
-
-    A period, for one, always does. Another marker does unless other words stand in its place, which may say the same
-    (`not contrary to` for `in accordance with`), so that the model has to decide.
-    """
-    certain = [name for name, concepts in found.items() if name in _ALWAYS or any(map(_SUBSTANTIAL.search, concepts))]
-    # A stray number on one side is mostly a footnote mark, a date or "the two arbitrators".
-    if doubtful := [name for name in found if name not in (*certain, "one amount", "one forum")]:
-        bare = {
-            concept
-            for own, other in _edits(a, b)
-            if sum(concept[0] != "<" for concept in other) <= (len(own) > 1)
-            for concept in own
-        }
-        certain += [name for name in doubtful if found[name] & (bare - {SHALL})]
-    return certain
-
-
 def _changed_exception(a: Sequence[str], b: Sequence[str]) -> set[str]:
     """What differs inside the exceptions of two sentences that are otherwise the same."""
     if EXCEPT not in a or EXCEPT not in b or a[: a.index(EXCEPT)] != b[: b.index(EXCEPT)]:
@@ -86,12 +58,3 @@ def _changed_exception(a: Sequence[str], b: Sequence[str]) -> set[str]:
     # "Unless otherwise agreed" has many wordings and one meaning; so has an exception that is reworded throughout.
     is_reworded = OTHERWISE in a or (own and other and len(own | other) > 3)
     return set() if is_reworded else own | other
-
-
-def _edits(a: Sequence[str], b: Sequence[str]) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
-    """What stands between the stretches that both share, from each side's point of view."""
-    end_a = end_b = 0
-    for block in Indel.opcodes(a, b).as_matching_blocks():
-        gap_a, gap_b = a[end_a : block.a], b[end_b : block.b]
-        yield from ((gap_a, gap_b), (gap_b, gap_a))
-        end_a, end_b = block.a + block.size, block.b + block.size

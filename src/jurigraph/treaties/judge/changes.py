@@ -58,7 +58,9 @@ class _Run(NamedTuple):
 
 
 def changes_between(a: Cut, b: Cut) -> list[Change]:
-    """In the order of the sentences."""
+    """In the order of the sentences, and the same whichever comes first."""
+    if a.text > b.text:
+        return [Change(change.b, change.a, change.is_matched) for change in changes_between(b, a)]
     found: list[Change] = []
     done_a = done_b = 0
     for start_a, start_b, size in _shared_runs([unit.key for unit in a.units], [unit.key for unit in b.units]):

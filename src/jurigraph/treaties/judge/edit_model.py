@@ -13,7 +13,7 @@ from jurigraph.treaties.judge.rules import Pair
 from jurigraph.treaties.network import Array
 from jurigraph.workers import in_parallel
 
-WEIGHTS, TOKENIZER = "edit-model.onnx", "edit-tokenizer.json"
+WEIGHTS, TOKENIZER, DICTIONARY = "edit-model.onnx", "edit-tokenizer.json", "dictionary.txt"
 LONGEST_INPUT = 512  # tokens
 _TOKENS_PER_BATCH = 400  # small batches stay in the processor's cache
 
@@ -50,6 +50,11 @@ class EditModel:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+
+    @cached_property
+    def dictionary(self) -> set[str]:
+        """The whole words of the base model. They tell a misprint from another word."""
+        return set((self._folder / DICTIONARY).read_text(encoding="utf-8").split())
 
     @cached_property
     def _session(self) -> Any:

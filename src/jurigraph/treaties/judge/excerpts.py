@@ -1,5 +1,6 @@
 """What the edit model reads: the changed parts of two sentences, with the words around them."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from jurigraph.treaties.judge.rules import Pair, Rule
 _PREMISE_CONTEXT, _HYPOTHESIS_CONTEXT = 16, 4
 _MOST_UNITS = 150  # in one excerpt; a longer pair is read in several
 _GAP = "..."
+# An unchanged number bears on no edit. With all alike, the items of a long schedule are read once.
+_LONG_NUMBER = re.compile(r"\d{3,}")
 
 
 class Excerpt(NamedTuple):
@@ -67,10 +70,10 @@ def _with_context(cut: Cut, runs: list[range], wordings: list[str], context: int
     for index, start in enumerate([*(run.start for run in runs), len(cut.units)]):
         after = done + context if index else done
         before = start - context if index < len(runs) else start
+        parts = [cut.words(range(done, start))]
         if before - after > 1:
-            add(" ".join(filter(None, (cut.words(range(done, after)), _GAP, cut.words(range(before, start))))))
-        else:
-            add(cut.words(range(done, start)))
+            parts = [cut.words(range(done, after)), _GAP, cut.words(range(before, start))]
+        add(_LONG_NUMBER.sub("100", " ".join(filter(None, parts))))
         if index < len(runs):
             spans.append(add(wordings[index]))
             done = runs[index].stop

@@ -58,6 +58,7 @@ _BEFORE_PLACE = re.compile(
     r"\b(?:seat|place|venue|held|sits?|meets?|located|conducted)\b(?: \S+){0,6} (?:in|at|be|is)$"
     r"|\b(?:appl(?:y|ies|ied|icable)|extend(?:s|ed)?)(?: \w+)? to(?: the territory of)?$"
 )
+_PLACE_REACH = 80  # characters
 # Where and when a treaty was signed: "Done in duplicate at Accra on 3 March 2024".
 _SIGNING = re.compile(r"(?:Done|DONE|Signed)\b.{0,160}?\b(?:1[89]|20)\d\d\b", re.S)
 # With no treaties to look at, this many changes suggest that two sentences are not drafts of one.
@@ -78,10 +79,16 @@ class Pair:
         self.changes = [change for change, _ in ruled]
         self.rules = [rule for _, rule in ruled]
 
+    @property
+    def changed_share(self) -> float:
+        """Of the units of both sentences, those that the other lacks."""
+        changed = sum(len(change.a) + len(change.b) for change in self._all if not change.is_matched)
+        return changed / max(1, len(self.a.units) + len(self.b.units))
+
     def _rule(self, change: Change) -> Rule | None:
         old, new = self.a.units[change.a.start : change.a.stop], self.b.units[change.b.start : change.b.stop]
         if change.is_matched:
-            return self._matched(old[0], new[0])
+            return self._matched(change, old[0], new[0])
         keys_a, keys_b = self.a.keys(change.a), self.b.keys(change.b)
         if {ENUMERATION, STOP}.issuperset(keys_a + keys_b):
             return Rule.NUMBERING
@@ -93,11 +100,11 @@ class Pair:
             return Rule.MISPRINT
         return Rule.TOO_LONG if max(len(old), len(new)) > LONGEST_CHANGE else None
 
-    def _matched(self, old: Unit, new: Unit) -> Rule | None:
+    def _matched(self, change: Change, old: Unit, new: Unit) -> Rule | None:
         if isinstance(old.meaning, CrossReference) and isinstance(new.meaning, CrossReference):
             return self._reference(old.meaning, new.meaning)
         if isinstance(old.meaning, State) and isinstance(new.meaning, State):
-            return self._state(old, old.meaning, new.meaning)
+            return self._state(change, old.meaning, new.meaning)
         if old.meaning:
             return Rule.SAME_NUMBER
         if old.key in (ENUMERATION, STOP):
@@ -122,10 +129,10 @@ class Pair:
             return Rule.OTHER_CLAUSE
         return Rule.RENUMBERED if self._rewordings and not self._setting else Rule.BARE_REFERENCE
 
-    def _state(self, unit: Unit, old: State, new: State) -> Rule:
+    def _state(self, change: Change, old: State, new: State) -> Rule:
         if old.is_same(new):
             return Rule.SAME_STATE
-        if self._is_in_signing(Change(range(i := self.a.units.index(unit), i + 1), range(0))):
+        if self._is_in_signing(change):
             return Rule.SIGNING
         renamings = {(one.country, other.country) for one, other in self._renamed_states}
         is_consistent = all((one == old.country) == (other == new.country) for one, other in renamings)
@@ -136,7 +143,10 @@ class Pair:
                 {unit.meaning.country for unit in cut.units if isinstance(unit.meaning, State)}
                 for cut in (self.a, self.b)
             )
-            is_place = _BEFORE_PLACE.search(self.a.text[: unit.start].rstrip()[-80:].lower())
+            is_place = any(
+                _BEFORE_PLACE.search(cut.text[: cut.span(run)[0]].rstrip()[-_PLACE_REACH:].lower())
+                for cut, run in ((self.a, change.a), (self.b, change.b))
+            )
             is_territory = _TERRITORIES & {old.country, new.country}
             is_party = old.country not in in_b and new.country not in in_a and not is_place and not is_territory
         return Rule.OTHER_PARTY if is_party and is_consistent else Rule.OTHER_STATE
@@ -147,7 +157,7 @@ class Pair:
         return [(old, new) for old, new in matched if isinstance(old, State) and isinstance(new, State)]
 
     def _is_in_signing(self, change: Change) -> bool:
-        if self._setting.are_versions if self._setting else self._rewordings < _CHANGES_OF_ANOTHER_TREATY:
+        if not (self._setting.has_other_parties if self._setting else self._rewordings >= _CHANGES_OF_ANOTHER_TREATY):
             return False
         ends = [(_SIGNING.match(cut.text), cut.span(run)[1]) for cut, run in ((self.a, change.a), (self.b, change.b))]
         return all(signing and end <= signing.end() for signing, end in ends)
@@ -166,7 +176,7 @@ class Pair:
 
     def _words(self, old: list[str], new: list[str]) -> Rule | None:
         both = {*old, *new}
-        if not both.isdisjoint("[]") and self._counts[0]["["] + self._counts[0]["]"] != self._counts[1]["["] + self._counts[1]["]"]:
+        if not both.isdisjoint("[]") and len({counts["["] + counts["]"] for counts in self._counts}) > 1:
             return Rule.BRACKETS
         if len(old) == len(new) == 1 and both <= _MONTHS:
             return Rule.AMOUNT
@@ -196,7 +206,7 @@ class Pair:
             return False
         # Rare words differ in law by their first or last letters: "atypical", "licenser" and "licensee".
         is_inside = one[:2] == other[:2] and one[-1] == other[-1]
-        is_name = self.a.text[old[0].start].isupper() and old[0].start > 0
+        is_name = any(unit.start and cut.text[unit.start].isupper() for cut, unit in ((self.a, old[0]), (self.b, new[0])))
         return is_inside and not is_name and (one in self._dictionary) != (other in self._dictionary)
 
 

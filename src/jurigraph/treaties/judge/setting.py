@@ -1,6 +1,5 @@
 """What the treaties around two sentences say about the States and the clauses that those sentences name."""
 
-from collections.abc import Collection
 from typing import Protocol
 
 from jurigraph.treaties.judge.cross_references import CrossReference
@@ -11,12 +10,12 @@ class Setting(Protocol):
     """`compare` gives the judge one for each pair. `judge` has none."""
 
     @property
-    def names(self) -> Collection[str]:
+    def names(self) -> frozenset[str]:
         """The parties that are not on the list of countries."""
 
     @property
-    def are_versions(self) -> bool:
-        """Whether the two texts are versions of one."""
+    def has_other_parties(self) -> bool:
+        """Whether the two texts are between different States."""
 
     def follows_from_parties(self, a: State, b: State) -> bool:
         """Whether each is a party to its own treaty and not to the other."""

@@ -9,18 +9,26 @@ from jurigraph.errors import find_name
 from jurigraph.options import PathLike, model_folder
 from jurigraph.progress import log
 from jurigraph.treaties.categories import load_categoriser
+from jurigraph.treaties.judge import load_judge
+from jurigraph.treaties.judge.edit_model import WEIGHTS, EditModel
+from jurigraph.treaties.judge.loading import PAIR_MODEL, own_or_shipped
+from jurigraph.treaties.judge.weighing import WEIGHING_FILE
 from jurigraph.treaties.network import MODELS
 from jurigraph.treaties.pairs import read_labelled_pairs
 from jurigraph.treaties.training.categories import category_accuracy, read_title_labels, train_categories
 from jurigraph.treaties.training.concepts import learn_concepts
 from jurigraph.treaties.training.edit import is_test_treaty, labelled_pairs, read_edit
-from jurigraph.treaties.training.judge import cross_validate, judge_scores, train_judge
+from jurigraph.treaties.training.edit_labels import MEASURING, WEIGHING, edits_as_pairs, with_rewordings, written_edits
+from jurigraph.treaties.training.judge import Lessons, cross_validate, edit_scores, pair_scores, train_judge
 
 
 def train_default(
     edit: PathLike, out: PathLike, workbook: PathLike | None = None, labels: PathLike | None = None
 ) -> pl.DataFrame:
-    """Train the judge on the shipped labels and your own; with EDIT's workbook, the categories too."""
+    """Train the judge on the shipped labels and your own; with EDIT's workbook, the categories too.
+
+    The edit model stays as it is: the one that `train_edits` wrote to `out`, or else the shipped one.
+    """
     edit, out = Path(edit), Path(out)
     own = [read_labelled_pairs(Path(labels))] if labels else []
     everything = read_edit(edit)
@@ -28,14 +36,25 @@ def train_default(
     pairs = pl.concat([labelled_pairs(edit), *own], how="diagonal")
     out.mkdir(parents=True, exist_ok=True)
     log.info("Training the judge on %d pairs", pairs.height)
-    models = {"judge": train_judge(pairs, learn_concepts(treaties))}
+    pair_model, weighing = train_judge(_lessons(edit, pairs, out), learn_concepts(treaties))
+    weighing.write(out / WEIGHING_FILE)
+    models = {"judge": pair_model}
     if workbook:
         log.info("Training the categories on %d treaties", len(treaties))
         models["categories"] = train_categories(treaties, read_title_labels(Path(workbook), everything))
     for name, arrays in models.items():
         np.savez_compressed(out / f"{name}.npz", allow_pickle=False, **arrays)
-    paths = [out / f"{name}.npz" for name in models]
+    return file_sizes([*(out / f"{name}.npz" for name in models), out / WEIGHING_FILE])
+
+
+def file_sizes(paths: list[Path]) -> pl.DataFrame:
     return pl.DataFrame({"file": [str(path) for path in paths], "bytes": [path.stat().st_size for path in paths]})
+
+
+def _lessons(edit: Path, pairs: pl.DataFrame, models: Path) -> Lessons:
+    single = written_edits(edit).filter(set=WEIGHING)
+    edits = edits_as_pairs(pl.concat([single, with_rewordings(single)]))
+    return Lessons.read(pairs, edits, EditModel(own_or_shipped(models, WEIGHTS).parent))
 
 
 def shipped_labels(edit: PathLike, part: str | None = None) -> pl.DataFrame:
@@ -45,7 +64,11 @@ def shipped_labels(edit: PathLike, part: str | None = None) -> pl.DataFrame:
 
 
 def evaluate_judge(edit: PathLike) -> pl.DataFrame:
-    return judge_scores(cross_validate(labelled_pairs(Path(edit)), dict(np.load(MODELS / "judge.npz"))))
+    """On written edits of test treaties, and cross-validated on the pairs that the edit model has not learned from."""
+    edit = Path(edit)
+    judged = cross_validate(_lessons(edit, labelled_pairs(edit), MODELS), dict(np.load(MODELS / PAIR_MODEL)))
+    edits = edits_as_pairs(written_edits(edit).filter(set=MEASURING))
+    return pl.concat([pair_scores(judged), edit_scores(load_judge(), edits)], how="diagonal")
 
 
 def evaluate_categories(edit: PathLike, workbook: PathLike, model: PathLike | None = None) -> pl.DataFrame:

@@ -1,84 +1,63 @@
-"""Training the default judge, and measuring it on treaties that it has not seen."""
+"""Training the judge around an edit model, and measuring it on what it has not seen."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, hstack
 
 from jurigraph.progress import track
-from jurigraph.treaties.concepts import Concepts
-from jurigraph.treaties.differences import Differences, differences
-from jurigraph.treaties.judge import KINDS, LABELS, LINEAR_STAGES, RELEVANT, Judge, linear_stage
-from jurigraph.treaties.markers import SIGNALS, settled
-from jurigraph.treaties.network import Array, Network
-from jurigraph.workers import in_parallel
+from jurigraph.treaties.judge import RELEVANT, Judge, verdict_table
+from jurigraph.treaties.judge.edit_model import EditModel
+from jurigraph.treaties.judge.findings import Evidence, verdict_on
+from jurigraph.treaties.judge.pair_model import Impressions, PairModel
+from jurigraph.treaties.judge.weighing import Weighing
+from jurigraph.treaties.network import Array
+from jurigraph.treaties.training.pair_model import train_pair_model
+from jurigraph.treaties.training.weighing import Reading, fit_weighing, readings_of
 
-_FOLDS = 5
+LEARNED_BY_EDIT_MODEL = "further"
+"""The set of pairs that can neither weigh nor measure the edit model."""
 _TREATY_FOLDS = 8
-_UNSURE_WEIGHT = 0.5
-_MEASURE_SCALE = 0.15
 
 
-def train_judge(pairs: pl.DataFrame, learned: Mapping[str, Array]) -> dict[str, Array]:
-    """`pairs` has `a, b, label, kinds, sure`; `learned` comes from `learn_concepts`."""
-    concepts = Concepts(learned)
-    encoded = [(concepts.encode(a), concepts.encode(b)) for a, b in pairs.select("a", "b").rows()]
-    found = differences(encoded, concepts)
-    labels = np.array([LABELS.index(label) for label in pairs["label"]])
-    weights = np.where(pairs["sure"].to_numpy(), 1, _UNSURE_WEIGHT)
-    # Two questions, each among the pairs it applies to: does the rule differ, and are these counterparts at all?
-    stages = [(labels > 0, labels < 2), (labels == 2, labels > 0)]
-    has_kinds = (labels == 1) & pairs["kinds"].is_not_null().to_numpy()
-    kinds = [(pairs["kinds"].fill_null("").str.contains(kind).to_numpy(), has_kinds) for kind in KINDS]
-
-    # The network must learn from linear scores of pairs that the linear models have not seen.
-    fold = np.arange(len(labels)) % _FOLDS
-    inputs = np.zeros((len(labels), found.measures.shape[1] + 2 * LINEAR_STAGES), np.float32)
-    for held in range(_FOLDS):
-        linear = _fit_linear(found, [(target, among & (fold != held)) for target, among in stages], weights)
-        inputs[fold == held] = linear_stage(found, *linear)[0][fold == held]
-    network = Network.fit(inputs, labels, weights, members=5, hidden_layer_sizes=48, alpha=0.1, max_iter=25)
-    terms, measures, bias = _fit_linear(found, stages + kinds, weights)
-
-    certain = [
-        settled(a.wording.concepts, b.wording.concepts, each)
-        for (a, b), each in zip(encoded, found.signals, strict=True)
-    ]
-    fired = np.array([[name in names for name in SIGNALS] for names in certain]) * weights[:, None]
-    precision = (fired[labels > 0].sum(axis=0) + 1) / (fired.sum(axis=0) + 2)
-    return {
-        **{name: learned[name] for name in Concepts.ARRAYS},
-        **vars(network),
-        "term_weights": terms.astype(np.float16),
-        "measure_weights": measures,
-        "bias": bias,
-        "signal_precision": precision,
-    }
+class Trained(NamedTuple):
+    pair_model: dict[str, Array]
+    weighing: Weighing
 
 
-def _fit_linear(found: Differences, questions: list[tuple[Array, Array]], weights: Array) -> tuple[Array, Array, Array]:
-    from sklearn.linear_model import LogisticRegression
+class Lessons(NamedTuple):
+    """What the pair model and the weighing learn from."""
 
-    used = np.flatnonzero(np.bincount(found.terms.indices, minlength=found.terms.shape[1]) > 1)
-    mean, scale = found.measures.mean(axis=0), _MEASURE_SCALE / (found.measures.std(axis=0) + 0.05)
-    features = hstack([found.terms[:, used], csr_array((found.measures - mean) * scale)], format="csr")
+    pairs: pl.DataFrame
+    readings: list[Reading | None]
+    """For each pair; None where the edit model learned from it."""
+    edits: list[Reading]
+    """Written edits that neither model learns from."""
 
-    def fit(question: tuple[Array, Array]) -> Array:
-        target, among = question
-        if len(set(target[among])) < 2:
-            return np.append(np.zeros(features.shape[1]), -5)
-        model = LogisticRegression(C=0.5, solver="liblinear", tol=1e-3).fit(
-            features[among], target[among], weights[among]
-        )
-        return np.append(model.coef_[0], model.intercept_)
+    @classmethod
+    def read(cls, pairs: pl.DataFrame, edits: pl.DataFrame, edit_model: EditModel) -> "Lessons":
+        is_unseen = pairs["set"].ne_missing(LEARNED_BY_EDIT_MODEL)
+        unseen = iter(readings_of(pairs.filter(is_unseen), edit_model))
+        return cls(pairs, [next(unseen) if each else None for each in is_unseen], readings_of(edits, edit_model))
 
-    fitted = np.column_stack(in_parallel(fit, questions, "Fitting")).astype(np.float32)
-    terms = np.zeros((found.terms.shape[1], len(questions)), np.float32)
-    terms[used] = fitted[: len(used)]
-    measures = fitted[len(used) : -1] * scale[:, None]
-    return terms, measures, fitted[-1] - mean @ measures
+    def only(self, is_kept: Array) -> "Lessons":
+        return Lessons(self.pairs.filter(is_kept), [self.readings[n] for n in np.flatnonzero(is_kept)], self.edits)
+
+
+def train_judge(lessons: Lessons, learned: Mapping[str, Array]) -> Trained:
+    """`learned` comes from `learn_concepts`."""
+    arrays, chances = train_pair_model(lessons.pairs, learned)
+    of_pairs = chances[[reading is not None for reading in lessons.readings]]
+    of_edits = _impressions(PairModel(arrays), lessons.edits).chances
+    readings = [*filter(None, lessons.readings), *lessons.edits]
+    return Trained(arrays, fit_weighing(readings, np.vstack([of_pairs, of_edits])))
+
+
+def _impressions(model: PairModel, readings: Sequence[Reading]) -> Impressions:
+    encode = model.concepts.encode
+    return model.read([(encode(each.pair.a.text), encode(each.pair.b.text)) for each in readings])
 
 
 def treaty_folds(pairs: pl.DataFrame) -> tuple[Array, Array]:
@@ -90,32 +69,55 @@ def treaty_folds(pairs: pl.DataFrame) -> tuple[Array, Array]:
     return a, b
 
 
-def cross_validate(pairs: pl.DataFrame, learned: Mapping[str, Array]) -> pl.DataFrame:
-    """Each pair's verdict from a judge that saw no label from either of its treaties."""
-    a, b = treaty_folds(pairs)
+def cross_validate(lessons: Lessons, learned: Mapping[str, Array]) -> pl.DataFrame:
+    """Each unseen pair's verdict, from a pair model and a weighing that saw no pair from either of its treaties."""
+    a, b = treaty_folds(lessons.pairs)
+    is_unseen = np.array([reading is not None for reading in lessons.readings])
     parts = []
     for one, other in track(
         [(i, j) for i in range(_TREATY_FOLDS) for j in range(i + 1, _TREATY_FOLDS)], "Cross-validating"
     ):
         is_neighbour = (other - one) in (1, _TREATY_FOLDS - 1)
         alone = (one if other - one == 1 else other) if is_neighbour else -1
-        held = ((np.minimum(a, b) == one) & (np.maximum(a, b) == other)) | ((a == alone) & (b == alone))
-        judge = Judge(train_judge(pairs.filter(~np.isin(a, (one, other)) & ~np.isin(b, (one, other))), learned))
-        verdicts = judge.judge(pairs.filter(held).select("a", "b").rows())
-        predicted = pl.DataFrame(verdicts, ["predicted", "predicted_kinds", "confidence"], orient="row")
-        parts.append(pairs.filter(held).hstack(predicted.cast({"predicted_kinds": pl.List(pl.String)})))
+        is_held = ((np.minimum(a, b) == one) & (np.maximum(a, b) == other)) | ((a == alone) & (b == alone))
+        arrays, weighing = train_judge(lessons.only(~np.isin(a, (one, other)) & ~np.isin(b, (one, other))), learned)
+        held = lessons.only(is_held & is_unseen)
+        readings = list(filter(None, held.readings))
+        verdicts = [
+            verdict_on(Evidence(reading.pair, chances.tolist(), kinds.tolist()), reading.scores, weighing)
+            for reading, chances, kinds in zip(readings, *_impressions(PairModel(arrays), readings), strict=True)
+        ]
+        parts.append(held.pairs.hstack(verdict_table(verdicts).select("confidence", predicted="label")))
     return pl.concat(parts)
 
 
-def judge_scores(judged: pl.DataFrame) -> pl.DataFrame:
-    """Accuracy, recall and precision of `relevant`, and expected calibration error, on sure pairs and on all."""
+def pair_scores(judged: pl.DataFrame) -> pl.DataFrame:
+    """On the sure pairs, and on all."""
+    return _scores(
+        pl.concat([judged.filter("sure").with_columns(pairs=pl.lit("sure")), judged.with_columns(pairs=pl.lit("all"))])
+    )
+
+
+def edit_scores(judge: Judge, edits: pl.DataFrame) -> pl.DataFrame:
+    """The accuracy is the share of legal edits that are flagged, or of harmless ones that are folded."""
+    verdicts = verdict_table(judge.judge(edits["a", "b"].rows())).select("confidence", predicted="label")
+    sort = (
+        pl.when(pl.col("label") != RELEVANT)
+        .then(pl.lit("harmless"))
+        .when("is_one_edit")
+        .then(pl.lit("legal, alone"))
+        .otherwise(pl.lit("legal, among rewordings"))
+    )
+    scores = _scores(edits.hstack(verdicts).with_columns(set=pl.lit("edits"), pairs=sort))
+    return scores.select("set", "pairs", "count", "accuracy")
+
+
+def _scores(judged: pl.DataFrame) -> pl.DataFrame:
+    """Accuracy, recall and precision of `relevant`, and expected calibration error."""
     right = pl.col("predicted") == pl.col("label")
     band = (pl.col("confidence") * 10).floor()
-    both = pl.concat(
-        [judged.filter("sure").with_columns(pairs=pl.lit("sure")), judged.with_columns(pairs=pl.lit("all"))]
-    )
     return (
-        both.with_columns(gap=(right.mean() - pl.mean("confidence")).over("set", "pairs", band).abs())
+        judged.with_columns(gap=(right.mean() - pl.mean("confidence")).over("set", "pairs", band).abs())
         .group_by("set", "pairs")
         .agg(
             count=pl.len(),

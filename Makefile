@@ -1,5 +1,7 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
+INSTALL_GENSIM := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt \
+	$(BIN)/python -m jurigraph.embeddings.install_gensim
 
 .PHONY: demo test lint install check-wheel
 
@@ -25,8 +27,10 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	@$(INSTALL_GENSIM) || echo "Going on without word vectors."
 	touch $@
 
 .venv/dev-installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(INSTALL_GENSIM)
 	touch .venv/installed $@

@@ -1,5 +1,6 @@
 """Installs jurigraph into a clean environment outside the checkout, and runs `demo`, `compare` and `serve` there.
 
+The environment gets wheels only, as on a machine with no compiler, and so no gensim.
 Usage: python .ci/check_install.py [SOURCE...]. By default a wheel is built; a SOURCE is a wheel or a git URL.
 """
 
@@ -8,10 +9,10 @@ import subprocess
 import sys
 import tempfile
 import urllib.request
-import venv
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
+PYTHON = "python" + (CHECKOUT / ".python-version").read_text().strip()
 PAGES = ("", "case?id=fictional-2019-2", "chart/overlap", "static/style.css", "plotly.js")
 
 
@@ -20,12 +21,13 @@ def check(folder: Path, source: str | None) -> None:
         command = [str(part) for part in (folder / "venv/bin" / program, *arguments)]
         return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
-    venv.create(folder / "venv", with_pip=True)
+    subprocess.run([PYTHON, "-m", "venv", folder / "venv"], cwd=CHECKOUT, check=True)  # pyenv looks in the checkout
     if not source:
         run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, CHECKOUT)
         source = str(next(folder.glob("*.whl")))
-    run("pip", "install", "--quiet", "--no-compile", "--constraint", CHECKOUT / "constraints.txt", source)
-    assert "torch" not in run("pip", "list")
+    pins = CHECKOUT / "constraints.txt"
+    run("pip", "install", "--quiet", "--no-compile", "--only-binary", ":all:", "--constraint", pins, source)
+    assert not {"torch", "gensim"} & set(run("pip", "list").split())
 
     assert "fictional-2018-1" in run("jurigraph", "demo")
     treaties = sorted(folder.glob("venv/lib/*/site-packages/jurigraph/sample/treaties/*.xml"))[:2]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
 
-PathLike = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 
 DEFAULT_METHODS = ("tfidf", "ngram", "jaccard", "bm25", "word2vec", "precedent")
 ALL_METHODS = (*DEFAULT_METHODS, "transformer", "wmd")
@@ -32,7 +32,7 @@ DEFAULT_WORKSPACE = "jurigraph-workspace"
 DEMO_WORKSPACE = "jurigraph-demo"
 QUERY_TIMEOUT = 120.0
 TRAINED = "trained"
-"""In place of a file or a model: word vectors trained on the corpus."""
+"""In place of a file or a model: vectors learned from the corpus itself."""
 
 
 class Training(TypedDict, total=False):

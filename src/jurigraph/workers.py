@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -16,10 +16,7 @@ from jurigraph import memory
 from jurigraph.errors import JurigraphError
 from jurigraph.progress import track
 
-T = TypeVar("T")
-R = TypeVar("R")
-
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = os.process_cpu_count() or 1
 cluster: ContextVar[Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]] | None]
 cluster = ContextVar("cluster", default=None)
 """A map over other machines, while a build has them."""
@@ -27,11 +24,11 @@ _THREAD_BYTES, _PROCESS_BYTES = 64 * memory.MB, 512 * memory.MB
 _is_worker = ContextVar("is_worker", default=False)
 
 
-def in_parallel(work: Callable[[T], R], items: Sequence[T], label: str) -> list[R]:
+def in_parallel[T, R](work: Callable[[T], R], items: Sequence[T], label: str) -> list[R]:
     return list(in_threads(work, items, label))
 
 
-def in_threads(work: Callable[[T], R], items: Sequence[T], label: str, each: int = _THREAD_BYTES) -> Iterator[R]:
+def in_threads[T, R](work: Callable[[T], R], items: Sequence[T], label: str, each: int = _THREAD_BYTES) -> Iterator[R]:
     """Pays off where `work` spends its time in a library that frees the GIL. One item takes `each` bytes."""
     if len(items) <= 1 or _is_worker.get():
         yield from map(work, items)
@@ -55,7 +52,7 @@ def in_threads(work: Callable[[T], R], items: Sequence[T], label: str, each: int
         pool.shutdown(cancel_futures=True)
 
 
-def in_processes(work: Callable[[T], R], items: Sequence[T], label: str) -> Iterator[R]:
+def in_processes[T, R](work: Callable[[T], R], items: Sequence[T], label: str) -> Iterator[R]:
     """For work that holds the GIL. The processes take a second or two to start."""
     from joblib import Parallel, delayed
 
@@ -70,7 +67,7 @@ def in_processes(work: Callable[[T], R], items: Sequence[T], label: str) -> Iter
         ) from error
 
 
-def anywhere(
+def anywhere[T, R](
     work: Callable[[T], R], items: Sequence[T], label: str, here: Callable[..., Iterator[R]] = in_threads
 ) -> Iterator[R]:
     """On the cluster if there is one, or else `here`. `work` must pickle, and read what is large from files."""
@@ -86,7 +83,7 @@ def _count(each: int) -> int:
     return max(1, min(CORES, memory.budget() // 3 // each))
 
 
-def _as_worker(work: Callable[[T], R], item: T) -> R:
+def _as_worker[T, R](work: Callable[[T], R], item: T) -> R:
     """All cores are in use already, so work inside this work runs in turn."""
     token = _is_worker.set(True)
     try:
@@ -95,7 +92,7 @@ def _as_worker(work: Callable[[T], R], item: T) -> R:
         _is_worker.reset(token)
 
 
-def _elsewhere(work: Callable[[T], R], item: T) -> R:
+def _elsewhere[T, R](work: Callable[[T], R], item: T) -> R:
     threadpool_limits(1)  # as at home, since the last digit of a product depends on its threads
     return _as_worker(work, item)
 

@@ -15,6 +15,7 @@ from jurigraph.caselaw import MERGED
 from jurigraph.embeddings import ranking
 from jurigraph.embeddings.corpus import Corpus, write_vocabulary
 from jurigraph.embeddings.methods import METHODS, WHOLE_CORPUS
+from jurigraph.embeddings.optional_gensim import MissingGensimError
 from jurigraph.embeddings.wmd import SHORTLIST
 from jurigraph.embeddings.word_vectors import WordVectors
 from jurigraph.errors import JurigraphError, suggestion
@@ -24,6 +25,7 @@ from jurigraph.snapshot import PRECEDENT, VOCABULARY, WORD_VECTORS, read_frame, 
 from jurigraph.store import file_digest, fingerprint
 from jurigraph.workers import CORES, anywhere
 
+_ON_WORD_VECTORS = {"word2vec", "wmd"}
 _SMALL_CORPUS = 100
 _WMD_CORE_SECONDS = 6  # for one decision of usual length
 
@@ -34,7 +36,7 @@ def build_cases(steps: Steps, methods: Sequence[str], word_vectors: str, cases: 
         raise JurigraphError(f"No method is named {unknown[0]!r}. {suggestion(unknown[0], ALL_METHODS)}")
     if cases and "wmd" not in methods:
         raise JurigraphError("Only wmd runs for chosen cases. Add --method wmd, or leave the choice out.")
-    wanted = methods or [*DEFAULT_METHODS, *steps.snapshot.built_methods]
+    wanted = set(methods or [*DEFAULT_METHODS, *steps.snapshot.built_methods])
     with steps.store.scratch() as scratch:
         corpus = Corpus(steps.store, scratch)
         if corpus.ids.is_empty():
@@ -46,8 +48,14 @@ def build_cases(steps: Steps, methods: Sequence[str], word_vectors: str, cases: 
             steps.snapshot.texts_fingerprint,
             lambda folder, _: write_vocabulary(folder, corpus.tokens, corpus.word_postings()),
         )
-        if word_vectors or {"word2vec", "wmd"} & set(wanted):
-            _word_vectors(steps, corpus, word_vectors, full)
+        try:
+            if word_vectors or wanted & _ON_WORD_VECTORS:
+                _word_vectors(steps, corpus, word_vectors, full)
+        except MissingGensimError as error:
+            if methods or word_vectors:
+                raise
+            log.warning("Leaving out %s. %s", " and ".join(sorted(wanted & _ON_WORD_VECTORS)), error)
+            wanted -= _ON_WORD_VECTORS
         for method in (method for method in ALL_METHODS if method in wanted):
             if method == PRECEDENT:
                 build_precedents(steps, corpus, PRECEDENT in methods, full)

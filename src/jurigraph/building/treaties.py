@@ -6,7 +6,7 @@ from typing import Any
 from jurigraph import tables
 from jurigraph.building.steps import Steps
 from jurigraph.embeddings.encoder import encoded_anywhere, encoder_identity
-from jurigraph.embeddings.word_vectors import trained_vectors
+from jurigraph.embeddings.latent import latent_vectors
 from jurigraph.options import DEFAULT_ENCODER, TRAINED, PathLike, model_folder
 from jurigraph.snapshot import DIFFERENCES, SENTENCE_VECTORS, STRUCTURE, TREATY_LISTS
 from jurigraph.store import Store, fingerprint
@@ -31,7 +31,7 @@ def build_treaties(steps: Steps) -> None:
     judge, categoriser = load_judge(model), load_categoriser(model)
     encoder = store.settings.get("encoder", DEFAULT_ENCODER)
     # Vectors trained on the corpus change with it, so nothing is carried over.
-    identity = fingerprint(basis) if encoder == TRAINED else encoder_identity(encoder)
+    identity = fingerprint(basis, "latent") if encoder == TRAINED else encoder_identity(encoder)
 
     def made_by(name: str, maker: str) -> Path | None:
         """The last folder of this name, if the same model made it."""
@@ -47,7 +47,7 @@ def build_treaties(steps: Steps) -> None:
         return {"basis": basis}
 
     def vectors(folder: Path, _: Path) -> dict[str, Any]:
-        encode = trained_vectors if encoder == TRAINED else lambda texts: encoded_anywhere(encoder, texts)
+        encode = latent_vectors if encoder == TRAINED else lambda texts: encoded_anywhere(encoder, texts)
         indexing.write_vectors(folder, store.folder(STRUCTURE), encode, made_by(SENTENCE_VECTORS, identity))
         return {"by": identity}
 

@@ -1,6 +1,5 @@
 """Word vectors, trained on a corpus or read from a word2vec file, and texts as their weighted mean."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,9 @@ from scipy.sparse import csr_array
 from jurigraph.embeddings.corpus import word_counts
 from jurigraph.embeddings.dense import unit
 from jurigraph.embeddings.lexical import Cosine
+from jurigraph.embeddings.optional_gensim import gensim_models
 from jurigraph.embeddings.ranking import Floats
-from jurigraph.embeddings.tokens import Tokens, tokenise
+from jurigraph.embeddings.tokens import Tokens
 from jurigraph.errors import InputError
 from jurigraph.progress import blocks, track
 
@@ -32,13 +32,13 @@ class WordVectors:
     rarity: Floats
 
     @classmethod
-    def train(cls, tokens: Tokens) -> "WordVectors":
-        from gensim.models import Word2Vec
-
+    def train(cls, tokens: Tokens) -> WordVectors:
         step = len(tokens.ids) // _LARGEST_CORPUS + 1
         sample = tokens.take(range(0, len(tokens), step)) if step > 1 else tokens
         # One worker, because several would make the result differ from run to run.
-        model = Word2Vec(vector_size=DIMENSIONS, window=10, min_count=5 if len(sample.ids) > 1e6 else 1, workers=1)
+        model = gensim_models().Word2Vec(
+            vector_size=DIMENSIONS, window=10, min_count=5 if len(sample.ids) > 1e6 else 1, workers=1
+        )
         counts = np.bincount(sample.ids, minlength=len(sample.words)).tolist()
         model.build_vocab_from_freq({word: count for word, count in zip(sample.words, counts, strict=True) if count})
         if len(model.wv) > 1:
@@ -47,11 +47,10 @@ class WordVectors:
         return cls._for_corpus(model.wv, tokens)
 
     @classmethod
-    def read(cls, path: Path, tokens: Tokens) -> "WordVectors":
-        from gensim.models import KeyedVectors
-
+    def read(cls, path: Path, tokens: Tokens) -> WordVectors:
+        read_file = gensim_models().KeyedVectors.load_word2vec_format
         try:
-            loaded = KeyedVectors.load_word2vec_format(path, binary=".bin" in path.suffixes, unicode_errors="replace")
+            loaded = read_file(path, binary=".bin" in path.suffixes, unicode_errors="replace")
         except (ValueError, EOFError, OSError) as error:
             raise InputError(
                 f"{path}: it is not a word2vec file ({error}). Give the text format, or the binary one named *.bin."
@@ -62,7 +61,7 @@ class WordVectors:
         return found
 
     @classmethod
-    def _for_corpus(cls, loaded: Any, tokens: Tokens) -> "WordVectors":
+    def _for_corpus(cls, loaded: Any, tokens: Tokens) -> WordVectors:
         # Where a file has several spellings, the lower-case one wins, and then the commonest.
         rows = {word.lower(): row for row, word in reversed(list(enumerate(loaded.index_to_key))) if word}
         known = [number for number, word in enumerate(tokens.words) if word in rows]
@@ -73,7 +72,7 @@ class WordVectors:
         return cls(pl.Series("word", words, pl.String), vectors, Cosine().rarity(frequencies, len(tokens)))
 
     @classmethod
-    def load(cls, folder: Path) -> "WordVectors":
+    def load(cls, folder: Path) -> WordVectors:
         words = pl.read_parquet(folder / "words.parquet", glob=False)
         return cls(words["word"], np.load(folder / "word-vectors.npy"), words["rarity"].to_numpy())
 
@@ -95,13 +94,6 @@ class WordVectors:
             weights.data = Cosine().query_weights(weights.data, self.rarity[weights.indices])
             means.append(unit(weights @ directions))
         return np.vstack(means)
-
-
-def trained_vectors(texts: Sequence[str]) -> Floats:
-    """Unit vectors for texts, from word vectors trained on those texts alone."""
-    tokens = tokenise(texts)
-    means = WordVectors.train(tokens).means(tokens)
-    return centred(means, centre_of(means))
 
 
 def centre_of(vectors: Floats) -> Floats:

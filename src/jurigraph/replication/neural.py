@@ -14,6 +14,7 @@ import torch
 from torch import nn
 
 from jurigraph.embeddings.encoder import MAX_TOKENS
+from jurigraph.embeddings.optional_gensim import gensim_models
 from jurigraph.errors import JurigraphError
 from jurigraph.replication.classical import Run, words
 from jurigraph.training import loop
@@ -54,10 +55,8 @@ class OnFastText:
         self.losses: list[float] = []
 
     def fit(self, rows: pl.DataFrame, targets: Array) -> None:
-        from gensim.models import FastText
-
         texts = [words(text) for text in pl.concat([rows["a"], rows["b"]]).unique(maintain_order=True)]
-        model = FastText(
+        model = gensim_models().FastText(
             texts, vector_size=_DIMENSIONS, sg=1, min_count=1, bucket=50_000, workers=1, seed=self._run.seed
         )
         centre = model.wv.vectors.mean(axis=0)

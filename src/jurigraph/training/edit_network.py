@@ -15,6 +15,9 @@ from jurigraph.treaties.judge.edit_model import LONGEST_INPUT
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
 FROZEN_LAYERS = 4
 """The lowest layers know words, which the labels have little to teach about. Leaving them saves a fifth of the time."""
+PADDING = 0
+"""The token that fills up the shorter texts of a batch."""
+_UNATTENDED = -1e4
 _MARK_GAIN = 10  # the mark starts from nothing, and must grow faster than the pretrained weights may
 
 
@@ -41,22 +44,22 @@ class EditNetwork(nn.Module):
         self.is_changed = nn.Parameter(torch.zeros(width))
         self.head = nn.Sequential(nn.Linear(3 * width, width), nn.GELU(), nn.Linear(width, 1 + len(KINDS)))
 
-    def forward(self, ids: Tensor, mask: Tensor, changes: Tensor) -> Any:
+    def forward(self, ids: Tensor, changes: Tensor) -> Any:
         """For each change, the log-odds that it changes the law, and a score for each kind.
 
         `changes` is texts by changes by the two sides by tokens, and 1 where a token is part of a change.
         """
-        states = self.encode(ids, mask, changes.sum(dim=(1, 2)))
+        states = self.encode(ids, changes.sum(dim=(1, 2)))
         means = changes / changes.sum(dim=3, keepdim=True).clamp(min=1)
         sides = [means[:, :, side] @ states for side in range(2)]
         whole = states[:, :1].expand_as(sides[0])
         return self.head(torch.cat([*sides, whole], dim=2))
 
-    def encode(self, ids: Tensor, mask: Tensor, changed: Tensor) -> Tensor:
+    def encode(self, ids: Tensor, changed: Tensor) -> Tensor:
         length = ids.shape[1]
         apart = torch.arange(2 * length) + (LONGEST_INPUT + 1 - length)  # from 1 - length up to length
         rising, falling = self.buckets[apart], self.buckets[2 * LONGEST_INPUT - apart]
-        padding = (mask[:, None, None, :] - 1) * 1e4
+        padding = (ids == PADDING)[:, None, None, :] * _UNATTENDED
         states: Tensor = self.normalise(self.words(ids))
         for depth, layer in enumerate(self.layers):
             if depth == FROZEN_LAYERS:

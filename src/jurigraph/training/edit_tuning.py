@@ -16,13 +16,12 @@ from jurigraph.progress import log
 from jurigraph.store import fingerprint
 from jurigraph.training import edit_examples, loop
 from jurigraph.training.edit_examples import Example
-from jurigraph.training.edit_network import BASE, EditNetwork
+from jurigraph.training.edit_network import BASE, PADDING, EditNetwork
 from jurigraph.treaties.judge.edit_model import (
     DICTIONARY,
     LONGEST_INPUT,
     TOKENIZER,
     Tokenised,
-    padded_inputs,
     tokenised,
 )
 from jurigraph.treaties.training.edit import labelled_pairs
@@ -61,14 +60,23 @@ def _teach(network: EditNetwork, examples: Sequence[Example], inputs: Sequence[T
 
     def loss_of(batch: Sequence[int]) -> torch.Tensor:
         chosen = [readable[index] for index in batch]
-        arrays = padded_inputs([inputs[index] for index in chosen])
         with torch.autocast("cuda", torch.bfloat16, enabled=loop.DEVICE.type == "cuda"):
-            scores = network(**{name: torch.as_tensor(array, device=loop.DEVICE) for name, array in arrays.items()})
+            scores = network(*_padded([inputs[index] for index in chosen]))
         return _loss(scores.float(), [examples[index] for index in chosen])
 
     lengths = np.array([len(inputs[index].ids) for index in readable])
     log.info("Training the edit model on %d excerpts, with %d tokens", len(lengths), lengths.sum())
     loop.fit(network, loss_of, lengths, 1, _RATE, 0, checkpoint, _BATCH)
+
+
+def _padded(batch: Sequence[Tokenised]) -> tuple[torch.Tensor, torch.Tensor]:
+    length, most_changes = max(len(each.ids) for each in batch), max(len(each.changes) for each in batch)
+    ids = np.full((len(batch), length), PADDING, np.int64)
+    changes = np.zeros((len(batch), most_changes, 2, length), np.float32)
+    for row, each in enumerate(batch):
+        ids[row, : len(each.ids)] = each.ids
+        changes[row, : len(each.changes), :, : len(each.ids)] = each.changes
+    return torch.as_tensor(ids, device=loop.DEVICE), torch.as_tensor(changes, device=loop.DEVICE)
 
 
 def _examples(edit: Path, dictionary: Collection[str]) -> list[Example]:

@@ -15,7 +15,6 @@ from jurigraph.workers import in_parallel
 
 WEIGHTS, TOKENIZER, DICTIONARY = "edit-model.onnx", "edit-tokenizer.json", "dictionary.txt"
 LONGEST_INPUT = 512  # tokens
-_TOKENS_PER_BATCH = 400  # small batches stay in the processor's cache
 
 
 class Tokenised(NamedTuple):
@@ -35,16 +34,6 @@ def tokenised(tokenizer: Any, excerpts: Sequence[Excerpt]) -> list[Tokenised]:
     return found
 
 
-def padded_inputs(batch: Sequence[Tokenised]) -> dict[str, Array]:
-    length, most_changes = max(len(each.ids) for each in batch), max(len(each.changes) for each in batch)
-    ids, mask = np.zeros((len(batch), length), np.int64), np.zeros((len(batch), length), np.float32)
-    changes = np.zeros((len(batch), most_changes, 2, length), np.float32)
-    for row, each in enumerate(batch):
-        ids[row, : len(each.ids)], mask[row, : len(each.ids)] = each.ids, 1
-        changes[row, : len(each.changes), :, : len(each.ids)] = each.changes
-    return {"ids": ids, "mask": mask, "changes": changes}
-
-
 class EditModel:
     """It is loaded when first needed: sentences whose changes the rules settle do without it."""
 
@@ -61,7 +50,7 @@ class EditModel:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # a batch on each core beats all cores on one batch
+        options.intra_op_num_threads = 1  # an excerpt on each core beats all cores on one
         return onnxruntime.InferenceSession(self._folder / WEIGHTS, options, ["CPUExecutionProvider"])
 
     @cached_property
@@ -86,18 +75,12 @@ class EditModel:
 
     def _run(self, inputs: Sequence[Tokenised]) -> list[Array]:
         session = self._session
-        outputs = [np.full((len(each.changes), 1 + len(KINDS)), np.nan) for each in inputs]
-        readable = [index for index, each in enumerate(inputs) if len(each.ids) <= LONGEST_INPUT]
-        batches: list[list[int]] = []
-        for index in sorted(readable, key=lambda index: len(inputs[index].ids)):
-            if not batches or (len(batches[-1]) + 1) * len(inputs[index].ids) > _TOKENS_PER_BATCH:
-                batches.append([])
-            batches[-1].append(index)
 
-        def work(batch: list[int]) -> None:
-            rows = session.run(None, padded_inputs([inputs[index] for index in batch]))[0]
-            for index, row in zip(batch, rows, strict=True):
-                outputs[index] = row[: len(inputs[index].changes)]
+        # One at a time: 8-bit arithmetic scales a batch as a whole, so its other texts would sway a verdict.
+        def read(each: Tokenised) -> Array:
+            if len(each.ids) > LONGEST_INPUT:
+                return np.full((len(each.changes), 1 + len(KINDS)), np.nan)
+            arrays = {"ids": np.array([each.ids], np.int64), "changes": each.changes[None].astype(np.float32)}
+            return np.asarray(session.run(None, arrays)[0][0])
 
-        in_parallel(work, batches, "Reading edits")
-        return outputs
+        return in_parallel(read, inputs, "Reading edits")

@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 VERSION = "4.4.0"
+_SOURCE_RELEASE = ("--no-deps", "--no-binary", "gensim", f"gensim=={VERSION}")
 # The release lacks the source of the first. The others only make the build longer: `import gensim` does without them.
 _UNUSED_EXTENSIONS = ("gensim.similarities.fastss", "gensim._matutils", "gensim.models.doc2vec_corpusfile")
 _IMPORT_GENSIM = ("-c", "import gensim")
@@ -27,7 +28,7 @@ def main() -> None:
         sys.exit(f"gensim was not installed: building it needs a C++ compiler, and {program} was not found.")
     print(f"Building gensim {VERSION}, for word vectors. This takes about a minute.", file=sys.stderr)
     with tempfile.TemporaryDirectory() as scratch:
-        _must_run("-m", "pip", "download", "--no-deps", "--no-binary", "gensim", "--dest", scratch, f"gensim=={VERSION}")
+        _must_run("-m", "pip", "download", "--dest", scratch, *_SOURCE_RELEASE)
         source = Path(scratch, f"gensim-{VERSION}")
         shutil.unpack_archive(f"{source}.tar.gz", scratch, filter="data")
         _mend(source)

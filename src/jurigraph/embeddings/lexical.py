@@ -107,7 +107,7 @@ class LexicalIndex:
     sizes: Floats
 
     @classmethod
-    def write(cls, folder: Path, postings: Postings, formula: Formula) -> "LexicalIndex":
+    def write(cls, folder: Path, postings: Postings, formula: Formula) -> LexicalIndex:
         """`folder` is the one that holds the postings."""
 
         def mass(part: Postings) -> NDArray[np.intp]:
@@ -120,7 +120,7 @@ class LexicalIndex:
         return cls(postings, formula, sizes)
 
     @classmethod
-    def load(cls, folder: Path, size: int, formula: Formula) -> "LexicalIndex":
+    def load(cls, folder: Path, size: int, formula: Formula) -> LexicalIndex:
         sizes = np.load(folder / f"sizes-{size}.npy")
         return cls(Postings.load(folder, size, len(sizes)), formula, sizes)
 

@@ -44,7 +44,7 @@ class Postings:
     @classmethod
     def write(
         cls, folder: Path, tokens: Tokens, size: int, ordered: bool = True, word_hashes: Hashes | None = None
-    ) -> "Postings":
+    ) -> Postings:
         """Blocks of texts are sorted into a file; then each range of hashes is gathered from it and sorted."""
         low_bits, cuts = _low_bits(len(tokens)), _cuts(len(tokens.ids), len(tokens))
         spelled = tokens.word_hashes if word_hashes is None else word_hashes
@@ -77,11 +77,11 @@ class Postings:
         return cls.load(folder, size, len(tokens))
 
     @classmethod
-    def load(cls, folder: Path, size: int, text_count: int) -> "Postings":
+    def load(cls, folder: Path, size: int, text_count: int) -> Postings:
         names = f"entries-{size}.uint64", f"counts-{size}.uint16"
         return cls(size, text_count, *(mapped.read_array(folder / name) for name in names))
 
-    def parts(self) -> list["Postings"]:
+    def parts(self) -> list[Postings]:
         """Runs of whole terms that are small enough to work on in memory."""
         edges = np.searchsorted(self.entries, _cuts(len(self.entries), self.text_count))
         pieces = zip(np.split(self.entries, edges), np.split(self.counts, edges), strict=True)

@@ -95,7 +95,7 @@ def _project(texts: csr_array, folder: Path) -> None:
     mapped.write_array(folder / "projected.float32", parts)
 
 
-def _tuned(search: "_Search", count: int) -> tuple["_Search", float]:
+def _tuned(search: _Search, count: int) -> tuple[_Search, float]:
     """As few candidates as hold the true neighbours of a sample, and the recall that another sample then has."""
     tuning, checking = approximation.samples(count)
     truth = search.exact(tuning)

@@ -40,18 +40,18 @@ class Tokens:
     def of(self, text: int) -> NDArray[np.int32]:
         return self.ids[self.offsets[text] : self.offsets[text + 1]]
 
-    def take(self, texts: Sequence[int]) -> "Tokens":
+    def take(self, texts: Sequence[int]) -> Tokens:
         lengths = np.diff(self.offsets)[texts]
         return Tokens(self.words, np.concatenate([self.ids[:0], *map(self.of, texts)]), _offsets([lengths]))
 
-    def parts(self) -> Iterator["Tokens"]:
+    def parts(self) -> Iterator[Tokens]:
         """The texts, in runs that are small enough to work on in memory."""
         for texts in mapped.even_blocks(self.offsets) or [slice(0, 0)]:
             offsets = self.offsets[texts.start : texts.stop + 1]
             yield Tokens(self.words, self.ids[offsets[0] : offsets[-1]], offsets - offsets[0])
 
     @classmethod
-    def load(cls, folder: Path) -> "Tokens":
+    def load(cls, folder: Path) -> Tokens:
         words = pl.read_parquet(folder / "words.parquet", glob=False).to_series()
         return cls(words, mapped.read_array(folder / "ids.int32"), mapped.read_array(folder / "offsets.int64"))
 

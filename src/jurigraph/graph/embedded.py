@@ -33,7 +33,7 @@ _SETTINGS = {
     "arcadedb.opencypher.loadCsv.allowRemoteUrls": False,
     "arcadedb.queryMaxHeapElementsAllowedPerOp": "-1",  # its budget in bytes still holds
 }
-_open_engines: "WeakValueDictionary[Path, EmbeddedEngine]" = WeakValueDictionary()
+_open_engines: WeakValueDictionary[Path, EmbeddedEngine] = WeakValueDictionary()
 # Held apart from the engines: collected with one, a database could lose its Java side before it is closed.
 _open_databases: dict[Path, Any] = {}
 _opening = RLock()
@@ -116,7 +116,7 @@ def _add_edges(batch: Any, edges: Edges, rows: pl.DataFrame, addresses: Mapping[
         batcher.newEdgesJson(batch._java_graph_batch, edges.type, present.write_json())
 
 
-def open_embedded(folder: Path) -> "EmbeddedEngine":
+def open_embedded(folder: Path) -> EmbeddedEngine:
     """A process can open a database only once, so all its users share one engine. It closes when the last is gone."""
     folder = folder.resolve()
     with _opening:

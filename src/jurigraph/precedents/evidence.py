@@ -44,7 +44,7 @@ class EvidenceIndex:
         LexicalIndex.write(folder, Postings.write(folder, sites, SITES.size), _FORMULA)
 
     @classmethod
-    def load(cls, folder: Path) -> "EvidenceIndex":
+    def load(cls, folder: Path) -> EvidenceIndex:
         return cls(
             {
                 name: LexicalIndex.load(folder, channel.size, _FORMULA)

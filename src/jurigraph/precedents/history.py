@@ -44,7 +44,7 @@ class History:
     """Citation sites by decisions."""
 
     @classmethod
-    def of(cls, cases: pl.DataFrame, citations: pl.DataFrame, ids: pl.Series, sites: pl.DataFrame) -> "History":
+    def of(cls, cases: pl.DataFrame, citations: pl.DataFrame, ids: pl.Series, sites: pl.DataFrame) -> History:
         numbered = ids.to_frame("id").with_columns(number=pl.int_range(pl.len(), dtype=pl.Int32))
         cases = numbered.join(cases, on="id", how="left", maintain_order="left")
         links = (
@@ -67,7 +67,7 @@ class History:
         )
 
     @classmethod
-    def load(cls, folder: Path) -> "History":
+    def load(cls, folder: Path) -> History:
         arrays: dict[str, Any] = dict(np.load(folder / "history.npz"))
         return cls(**arrays, **{name: mapped.read_matrix(folder / name) for name in _MATRICES})
 

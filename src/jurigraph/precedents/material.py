@@ -28,7 +28,7 @@ class Material:
         self._texts = Spelled.load(folder, Tokens.load(folder / _TEXTS))
 
     @classmethod
-    def write(cls, folder: Path, corpus: Corpus, law: CaseLaw, earlier: Path | None = None) -> "Material":
+    def write(cls, folder: Path, corpus: Corpus, law: CaseLaw, earlier: Path | None = None) -> Material:
         """Masking is slow, so texts that an `earlier` folder has are taken from there."""
         corpus.digests.write_parquet(folder / "digests.parquet")
         if earlier:

@@ -44,7 +44,7 @@ class Ranker:
     """None where there were too few citations to learn from, so that text alone ranks."""
 
     @classmethod
-    def train(cls, examples: Sequence[Example], groups: Collection[str] = GROUPS) -> "Ranker":
+    def train(cls, examples: Sequence[Example], groups: Collection[str] = GROUPS) -> Ranker:
         examples = examples[-MOST_QUERIES:]
         citations = sum(int(each.cited.sum()) for each in examples)
         if citations < FEWEST_CITATIONS:
@@ -62,7 +62,7 @@ class Ranker:
         return cls(lightgbm.train(_SETTINGS | size, data, int(np.clip(citations // 30, 80, 300))))
 
     @classmethod
-    def load(cls, path: Path) -> "Ranker":
+    def load(cls, path: Path) -> Ranker:
         if not (text := path.read_text(encoding="utf-8")):
             return cls()
         import lightgbm

@@ -48,11 +48,11 @@ class Spelled:
     hashes: Words
 
     @classmethod
-    def of(cls, tokens: Tokens) -> "Spelled":
+    def of(cls, tokens: Tokens) -> Spelled:
         return cls(tokens, {name: channel.hashes(tokens) for name, channel in CHANNELS.items()})
 
     @classmethod
-    def load(cls, folder: Path, tokens: Tokens) -> "Spelled":
+    def load(cls, folder: Path, tokens: Tokens) -> Spelled:
         return cls(tokens, {name: mapped.read_array(folder / f"{name}.uint64") for name in CHANNELS})
 
     def save(self, folder: Path) -> None:

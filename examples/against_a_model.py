@@ -7,7 +7,8 @@ import jurigraph
 
 model, *treaties = sys.argv[1:]
 for treaty in treaties:
-    comparison = jurigraph.compare(model, treaty)
+    comparison = jurigraph.compare(model, treaty, output=f"{Path(treaty).stem}-compared.html")
     print(comparison)
-    print(comparison.differences.select("category", "article_a", "article_b", "label", "kinds"))
-    Path(f"{Path(treaty).stem}-compared.html").write_text(comparison.to_html(), encoding="utf-8")
+    print(comparison.issues.select("issue", "articles_a", "articles_b", "label", "differs_in"))
+    if comparison.are_versions:
+        comparison.save(f"{Path(treaty).stem}-redline.docx")

@@ -86,11 +86,15 @@ def treaty_blocks(xml_path):
     return [*blocks, Block("annex", ("1", "Reserved Sectors")), *(Block("row", row) for row in rows)]
 
 
-def mutated(blocks, chance):
-    """The blocks with one word or number changed, and the new one. Headings and cells get a fifth of the changes."""
-    among = [index for index, block in enumerate(blocks) if block.kind != "paragraph" or len(block.texts) > 1]
+def mutated(blocks, chance, kinds=None):
+    """The blocks with one word or number changed, and the new one.
+
+    Only blocks of these `kinds` are changed. By default, headings, cells and notes get a fifth of the changes.
+    """
+    rare = [index for index, block in enumerate(blocks) if block.kind != "paragraph" or len(block.texts) > 1]
+    allowed = [index for index, block in enumerate(blocks) if not kinds or block.kind in kinds]
     while True:
-        index = chance.choice(among) if chance.random() < 0.2 else chance.randrange(len(blocks))
+        index = chance.choice(rare if not kinds and chance.random() < 0.2 else allowed)
         texts = list(blocks[index].texts)
         which = chance.randrange(len(texts))
         if words := list(re.finditer(r"\d+|[^\W\d_]+", texts[which])):
@@ -216,7 +220,7 @@ def _pdf(blocks, path):
 def _edit(blocks, _):
     root = etree.fromstring("<treaty><main><preamble/><body/><attachments/></main></treaty>")
     preamble, body, attachments = root[0]
-    inside = {"paragraph": preamble, "chapter": body, "annex": attachments}
+    inside = {"paragraph": preamble, "annex": attachments} | dict.fromkeys(("chapter", "section", "article"), body)
     for block, (kind, line, note) in zip(blocks, _as_lines(blocks, "({})"), strict=True):
         if kind in ("paragraph", "row"):
             etree.SubElement(inside["paragraph"], "p").text = line

@@ -4,10 +4,13 @@ import random
 import re
 import time
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 
 import pytest
+from conftest import cli
 from fpdf import FPDF
+from lxml import html
 from PIL import Image
 from rendering import FORMATS, RUNNING_HEAD, compared_fields, mutated, render, treaty_blocks
 
@@ -44,6 +47,35 @@ def test_any_changed_word_or_number_reaches_the_records(data, tmp_path, name, fo
         changed, word = mutated(blocks, chance)
         found = compared_fields(read_treaty(render(changed, tmp_path, form)))
         assert found != fields and word in " ".join(found)
+
+
+def marked_in_output(a, b, report):
+    """What the terminal and the report each give as B's new words or new numbers, with nothing unfolded."""
+    printed = " ".join(cli("compare", a, b, "--output", report).stdout.partition("══")[2].split())
+    in_sight = html.parse(report).xpath("//div[contains(@class, 'pair')][not(ancestor::details)]")
+    marks = [text for pair in in_sight for text in pair.xpath("div[@class='side b']//mark/text()")]
+    # A number is no part of its sentence: it stands in a note, or in the place of a row that B alone has.
+    notes = " • ".join(text for pair in in_sight for text in pair.xpath("ul/li/text()"))
+    places = [
+        text for pair in in_sight for text in pair.xpath("self::*[@class='pair only_b']//*[@class='place']/text()")
+    ]
+    new_number = r"— from [^•]*? to (.*?)(?= •| Relevant| Stylistic| Only in| ══|$)|→ ([^“ ]+)"
+    in_terminal = re.findall(rf"{{\+(.*?)\+}}|Only in B (.*?) B:|{new_number}", printed)
+    in_report = [marks, places, *re.findall(new_number, notes)]
+    return [" ".join(chain.from_iterable(each)).lower() for each in (in_terminal, in_report)]
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_any_changed_word_or_number_is_in_the_default_output(data, tmp_path, form):
+    chance = random.Random(form)
+    for name in TREATIES:
+        blocks = treaty_blocks(data / f"treaties/edit/{name}.xml")
+        original = render(blocks, tmp_path, form, "a")
+        # Any word at all, and then one that is not in a paragraph.
+        for kinds in (None, {"chapter", "section", "article", "annex", "row"}):
+            changed, word = mutated(blocks, chance, kinds)
+            for marked in marked_in_output(original, render(changed, tmp_path, form, "b"), tmp_path / "report.html"):
+                assert word.lower() in marked
 
 
 @pytest.mark.parametrize("form", ["md", "html", "pdf"])

@@ -8,14 +8,16 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
+import docx
 import pytest
 import requests
 import waitress
 from conftest import require
 from playwright.sync_api import expect, sync_playwright
 
-from jurigraph import Workspace
+from jurigraph import Workspace, compare
 from jurigraph.dashboard.server import create_app
 from jurigraph.sample import SAMPLE
 
@@ -98,10 +100,23 @@ def test_compare_a_stored_treaty_with_an_upload_and_filter(page):
     page.get_by_role("link", name="Compare with another").click()
     page.get_by_label("Upload treaty B").set_input_files(SAMPLE / f"treaties/{CORVANIA}.xml")
     page.get_by_role("button", name="Compare").click()
-    expect(page.locator(".pair")).to_have_count(5)
+    expect(page.locator(".issues tr", has_text="six months")).to_contain_text("Differs")
     page.get_by_label("Show").select_option("quantity")
-    expect(page.locator("mark")).to_have_text(["six months", "three months"])
+    expect(page.locator(".issues")).to_have_count(0)
+    expect(page.locator("mark.relevant")).to_contain_text(["six months", "three months"])
     assert b"Treaty comparison" in downloaded(page, page.get_by_role("link", name="Printable report"))
+
+
+def test_two_uploaded_drafts_show_every_change_and_give_a_redline(page):
+    files = [Path(__file__).parent / f"cases/drafts/{name}.docx" for name in ("ours", "theirs")]
+    page.goto("/compare")
+    for side, file in zip("AB", files, strict=True):
+        page.get_by_label(f"Upload treaty {side}").set_input_files(file)
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator(".pair:visible")).to_have_count(compare(*files).changes.height)
+    expect(page.locator("mark", has_text="Wishing")).to_be_visible()
+    redline = docx.Document(io.BytesIO(downloaded(page, page.get_by_role("link", name="Word redline"))))
+    assert any("a period differs" in comment.text for comment in redline.comments)
 
 
 def test_clauses_over_time_and_by_country(page):

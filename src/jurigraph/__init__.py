@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from jurigraph.standalone import outline as outline
     from jurigraph.training.edits import train_edits as train_edits
     from jurigraph.treaties.comparison import Comparison as Comparison
-    from jurigraph.treaties.report import pieces as pieces
+    from jurigraph.treaties.reports.entries import pieces as pieces
+    from jurigraph.treaties.reports.phrases import describe_edits as describe_edits
     from jurigraph.treaties.training.default import evaluate_categories as evaluate_categories
     from jurigraph.treaties.training.default import evaluate_judge as evaluate_judge
     from jurigraph.treaties.training.default import shipped_labels as shipped_labels
@@ -38,7 +39,8 @@ _EXPORTS = {
     "standalone": "compare inspect judge outline",
     "training.edits": "train_edits",
     "treaties.comparison": "Comparison",
-    "treaties.report": "pieces",
+    "treaties.reports.entries": "pieces",
+    "treaties.reports.phrases": "describe_edits",
     "treaties.training.default": "evaluate_categories evaluate_judge shipped_labels train_default",
     "workspace": "Workspace named_queries",
 }

@@ -19,9 +19,10 @@ def compare(
     *,
     chapter: str | tuple[str | None, str | None] | None = None,
     model: PathLike | None = None,
-) -> "Comparison":
-    """Two treaty files, sentence beside sentence."""
-    return Workspace().compare(Path(a), Path(b), chapter=chapter, model=model or DEFAULT_MODEL)
+    output: PathLike | None = None,
+) -> Comparison:
+    """Two treaty files, sentence beside sentence. `output` is a redline (`.docx`) or a report (`.html`) to write."""
+    return Workspace().compare(Path(a), Path(b), chapter=chapter, model=model or DEFAULT_MODEL, output=output)
 
 
 def judge(pairs: PathLike | Iterable[tuple[str, str]], model: PathLike | None = None) -> pl.DataFrame:

@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -52,7 +53,7 @@ class Workspace:
 
     def ingest(
         self, *paths: PathLike, kind: str | None = None, strict: bool = True, memory: float | str = DEFAULT_MEMORY
-    ) -> "IngestReport":
+    ) -> IngestReport:
         """Read files and folders. Good files are stored even if others fail; then `strict` raises for those."""
         from jurigraph.ingest.batch import ingest
 
@@ -90,7 +91,7 @@ class Workspace:
             log.warning("%s", error)
         return report.summary
 
-    def remove(self, *names: PathLike) -> "IngestReport":
+    def remove(self, *names: PathLike) -> IngestReport:
         """Take out documents, by id, or all that a table file gave, by its path."""
         from jurigraph.ingest.batch import remove
 
@@ -205,20 +206,32 @@ class Workspace:
         *,
         chapter: str | tuple[str | None, str | None] | None = None,
         model: PathLike | None = None,
-    ) -> "Comparison":
-        """Two treaties, by file or by id. `chapter` picks one of each that has chapters, or is one for each side."""
+        output: PathLike | None = None,
+    ) -> Comparison:
+        """Two treaties, by file or by id. `chapter` picks one of each that has chapters, or is one for each side.
+
+        `output` is a file to write as well: `.docx` for a redline, or `.html` for the report.
+        """
         from jurigraph.lookup import treaty_pair
         from jurigraph.treaties.categories import load_categoriser
         from jurigraph.treaties.comparison import compare_treaties
         from jurigraph.treaties.judge import load_judge
+        from jurigraph.treaties.reports.saving import check_output
         from jurigraph.treaties.stored import own_titles
 
+        files = Path(a).absolute(), Path(b).absolute()
+        if output is not None:
+            check_output(Path(output), files)
         store = Store.open(self.path)
         first, second = treaty_pair(store, a, b, chapter)
         folder = model_folder(model or store.settings.get("model"))
-        return compare_treaties(first, second, load_judge(folder), load_categoriser(folder), own_titles(store))
+        comparison = compare_treaties(first, second, load_judge(folder), load_categoriser(folder), own_titles(store))
+        comparison = replace(comparison, files=files)
+        if output is not None:
+            comparison.save(output)
+        return comparison
 
-    def contents(self) -> "Contents":
+    def contents(self) -> Contents:
         """What the workspace holds: counts, methods, subjects, categories and countries."""
         from jurigraph import browse
 
@@ -230,13 +243,13 @@ class Workspace:
 
         return browse.search(self._snapshot(), text, limit)
 
-    def case(self, reference: str) -> "Case":
+    def case(self, reference: str) -> Case:
         """One case by id, ECLI or number, with its text and citations."""
         from jurigraph import browse
 
         return browse.case(self._snapshot(), reference)
 
-    def treaty(self, reference: str) -> "Treaty":
+    def treaty(self, reference: str) -> Treaty:
         """One stored treaty by id or name."""
         from jurigraph.treaties.stored import find_treaty, stored_treaties
 

@@ -6,9 +6,9 @@ import click
 
 import jurigraph
 from jurigraph.cli.ask import show_results
+from jurigraph.cli.comparison import show_comparison
 from jurigraph.cli.group import main
 from jurigraph.cli.output import show
-from jurigraph.cli.treaties import show_comparison
 from jurigraph.options import DEMO_WORKSPACE
 
 _CASE = "fictional-2019-2"

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 FORMATS = ("table", "csv", "json")
+PIPED_WIDTH = 200
 _MOST_ROWS_SHOWN = 1000
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -24,7 +25,7 @@ def format_option(*formats: str) -> Callable[[Callable[..., Any]], Callable[...,
     return click.option("--format", "form", type=choices, default="table", show_default=True, help="Output format.")
 
 
-def prints_table(command: Callable[..., "pl.DataFrame"]) -> Callable[..., None]:
+def prints_table(command: Callable[..., pl.DataFrame]) -> Callable[..., None]:
     """Give a command that returns a frame the --format option."""
 
     @format_option()
@@ -35,7 +36,7 @@ def prints_table(command: Callable[..., "pl.DataFrame"]) -> Callable[..., None]:
     return printing
 
 
-def show(frame: "pl.DataFrame", form: str = "table") -> None:
+def show(frame: pl.DataFrame, form: str = "table") -> None:
     if form == "csv":
         write(jurigraph.safe_csv(frame))
     elif form == "json":
@@ -61,10 +62,10 @@ def printable(text: str) -> str:
 def console() -> Any:
     from rich.console import Console
 
-    return Console(width=None if sys.stdout.isatty() else 200, markup=False, highlight=False, emoji=False)
+    return Console(width=None if sys.stdout.isatty() else PIPED_WIDTH, markup=False, highlight=False, emoji=False)
 
 
-def _show_table(frame: "pl.DataFrame") -> None:
+def _show_table(frame: pl.DataFrame) -> None:
     from rich import box
     from rich.table import Table
 

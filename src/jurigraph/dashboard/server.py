@@ -34,14 +34,14 @@ def is_loopback(host: str) -> bool:
     return host == "localhost"
 
 
-def create_app(workspace: "jurigraph.Workspace", token: str | None = None) -> Flask:
+def create_app(workspace: jurigraph.Workspace, token: str | None = None) -> Flask:
     """Without a token, only requests addressed to this machine's loopback are answered."""
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES, MAX_FORM_MEMORY_SIZE=MAX_UPLOAD_BYTES)
     app.extensions["jurigraph"] = Site(workspace)
     # The side-by-side rows are those of the printable report.
     app.jinja_loader = ChoiceLoader([PackageLoader("jurigraph.dashboard"), PackageLoader("jurigraph")])
-    app.jinja_env.globals.update(link=link, pieces=jurigraph.pieces, explanations=jurigraph.KINDS)
+    app.jinja_env.globals.update(link=link, explanations=jurigraph.KINDS)
     app.context_processor(lambda: {"contents": site().contents_or_none()})
     for module in (cases, study, treaties, console):
         app.register_blueprint(module.pages)
@@ -92,9 +92,7 @@ def create_app(workspace: "jurigraph.Workspace", token: str | None = None) -> Fl
     return app
 
 
-def serve(
-    workspace: "jurigraph.Workspace", host: str = "127.0.0.1", port: int = 8050, token: str | None = None
-) -> None:
+def serve(workspace: jurigraph.Workspace, host: str = "127.0.0.1", port: int = 8050, token: str | None = None) -> None:
     """Serve until interrupted. Any address but loopback gets a token, if none is given."""
     import waitress
 

@@ -13,9 +13,10 @@ from jurigraph.dashboard.context import link, saved, scratch, site
 from jurigraph.dashboard.study import CLAUSE_CHARTS, cards, download
 
 pages = Blueprint("treaties", __name__)
+_WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _MOST_KEPT = 30
-# Comparisons of uploads, so that they can be filtered and linked to. The files themselves are not kept.
-_uploaded: "OrderedDict[str, jurigraph.Comparison]" = OrderedDict()
+# Comparisons of uploads, so that they can be filtered and linked to. They stay in memory, never on disk.
+_uploaded: OrderedDict[str, jurigraph.Comparison] = OrderedDict()
 
 
 @pages.get("/treaty")
@@ -59,23 +60,25 @@ def compare() -> str | Response:
         a, b = (workspace.treaty(source[side]).id for side in "ab")
         comparison = workspace.compare(a, b, chapter=source.get("chapter"))
     else:
-        return render_template("compare.html", comparison=None, source=source)
+        return render_template("compare.html", view=None, source=source)
     if "csv" in request.args:
         return download(comparison.rows, "comparison")
     if "report" in request.args:
-        return Response(
-            comparison.to_html(),
-            mimetype="text/html",
-            headers={"Content-Disposition": "attachment; filename=comparison.html"},
-        )
+        return _attachment(comparison.to_html().encode(), "comparison.html", "text/html")
+    if "redline" in request.args:
+        return _attachment(comparison.to_docx(), "redline.docx", _WORD_TYPE)
     kind, category = request.args.get("kind"), request.args.get("category")
-    rows = comparison.rows if kind == "everything" else comparison.differences
+    wanted = [pl.col("category") == category] if category else []
     if kind and kind != "everything":
-        rows = comparison.rows.filter(pl.col("kinds").list.contains(kind) | (pl.col("label") == kind))
-    rows = rows.filter(category=category) if category else rows
-    totals = comparison.summary.drop("category").sum().row(0, named=True)
-    groups = [(name, part.to_dicts()) for (name,), part in rows.group_by("category", maintain_order=True)]
-    return render_template("compare.html", comparison=comparison, groups=groups, totals=totals, source=source)
+        wanted.append(pl.col("kinds").list.contains(kind) | (pl.col("label") == kind))
+    view = comparison.view(pl.all_horizontal(wanted) if wanted else None, unfold=bool(kind))
+    return render_template(
+        "compare.html", view=view, categories=comparison.summary["category"].to_list(), source=source
+    )
+
+
+def _attachment(content: bytes, name: str, media_type: str) -> Response:
+    return Response(content, mimetype=media_type, headers={"Content-Disposition": f"attachment; filename={name}"})
 
 
 @pages.get("/clauses")

@@ -1,12 +1,19 @@
 """What `compare` returns."""
 
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polars as pl
 
+from jurigraph.options import PathLike
 from jurigraph.treaties.comparison.rows import DIFFERENCES, IDENTICAL, ROW_LABELS
 from jurigraph.treaties.judge import RELEVANT
-from jurigraph.treaties.reports.redline import Draft
+from jurigraph.treaties.reports.redline import Draft, redline
+from jurigraph.treaties.reports.saving import REDLINE_SUFFIX, check_output, write_output
+
+if TYPE_CHECKING:
+    from jurigraph.treaties.reports.view import View
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,8 @@ class Comparison:
     """Whether the two are versions of one text, rather than different treaties."""
     drafts: tuple[Draft, Draft]
     """The two treaties as they were read."""
+    files: tuple[Path, ...] = ()
+    """The files that they were read from, which `save` never overwrites."""
 
     @property
     def relevant(self) -> pl.DataFrame:
@@ -41,11 +50,37 @@ class Comparison:
         counts = {label: (pl.col("label") == label).sum() for label in ROW_LABELS}
         return self.rows.group_by("category", maintain_order=True).agg(**counts)
 
+    @property
+    def issues(self) -> pl.DataFrame:
+        """For each issue: the articles of each treaty that deal with it, and whether and in what the rules differ."""
+        from jurigraph.treaties.reports.issues import issue_table
+
+        return issue_table(self.rows.to_dicts(), [draft.treaty for draft in self.drafts])
+
+    def view(self, where: pl.Expr | None = None, unfold: bool = False) -> View:
+        """What a reader is shown, in order and in words. `where` chooses rows, and `unfold` leaves none folded."""
+        from jurigraph.treaties.reports.view import view_of
+
+        return view_of(self, where, unfold)
+
     def to_html(self) -> str:
         """One self-contained page."""
-        from jurigraph.treaties.report import report_page
+        from jurigraph.treaties.reports.page import report_page
 
-        return report_page(self.name_a, self.name_b, self.rows, self.summary)
+        return report_page(self.view())
+
+    def to_docx(self) -> bytes:
+        """A Word file with the changes from A to B tracked, and a comment on each that may change the law."""
+        from jurigraph.treaties.reports.remarks import remarks_on
+
+        a, b = self.drafts
+        return redline(a, b, remarks_on(self.rows.to_dicts(), (a.treaty, b.treaty)))
+
+    def save(self, path: PathLike) -> None:
+        """Write the redline to a `.docx` file, or the report to an `.html` file."""
+        path = Path(path)
+        check_output(path, self.files)
+        write_output(path, self.to_docx() if path.suffix.lower() == REDLINE_SUFFIX else self.to_html().encode())
 
     def _repr_html_(self) -> str:
         from html import escape

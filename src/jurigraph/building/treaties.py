@@ -53,8 +53,9 @@ def build_treaties(steps: Steps) -> None:
 
     def differences(folder: Path, scratch: Path) -> dict[str, Any]:
         pairs = indexing.counterparts(scratch, store.folder(STRUCTURE), store.folder(SENTENCE_VECTORS))
-        indexing.write_differences(folder, store.folder(STRUCTURE), pairs, judge, made_by(DIFFERENCES, judge.name))
-        return {"by": judge.name}
+        stage = indexing.stage_for(pairs, judge)
+        indexing.write_differences(folder, store.folder(STRUCTURE), pairs, judge, made_by(DIFFERENCES, stage))
+        return {"by": stage}
 
     steps.run(STRUCTURE, fingerprint(basis, categoriser.name), structure)
     steps.run(TREATY_LISTS, basis, similarity)

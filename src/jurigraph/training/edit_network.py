@@ -30,8 +30,8 @@ class EditNetwork(nn.Module):
         settings, encoder = pretrained.config, pretrained.encoder
         width, self.heads = settings.hidden_size, settings.num_attention_heads
         with torch.no_grad():
-            self.words = nn.Embedding.from_pretrained(pretrained.embeddings.word_embeddings.weight[vocabulary])
-            self.distances = nn.Embedding.from_pretrained(encoder.get_rel_embedding())
+            self.words = _fixed(pretrained.embeddings.word_embeddings.weight[vocabulary])
+            self.distances = _fixed(encoder.get_rel_embedding())
         self.normalise = pretrained.embeddings.LayerNorm.requires_grad_(False)
         self.layers = encoder.layer
         self.layers[:FROZEN_LAYERS].requires_grad_(False)
@@ -74,7 +74,7 @@ class EditNetwork(nn.Module):
         """Attention from content to content, from content to distance, and from distance to content."""
 
         def by_head(rows: Tensor) -> Tensor:
-            return rows.unflatten(-1, (self.heads, -1)).transpose(-2, -3)
+            return torch.unflatten(rows, -1, (self.heads, -1)).transpose(-2, -3)
 
         scale = (3 * weights.attention_head_size) ** -0.5
         queries, keys = by_head(weights.query_proj(states)) * scale, by_head(weights.key_proj(states))
@@ -84,8 +84,12 @@ class EditNetwork(nn.Module):
         to_distance = _by_token(queries @ by_head(distance_keys).transpose(-1, -2))
         from_distance = _by_token(keys @ by_head(distance_queries).transpose(-1, -2))
         scores = queries @ keys.transpose(-1, -2) + to_distance + from_distance.transpose(-1, -2)
-        chances = (scores + padding.to(scores.dtype)).softmax(dim=-1)
+        chances: Tensor = (scores + padding.to(scores.dtype)).softmax(dim=-1)
         return (chances @ by_head(weights.value_proj(states))).transpose(1, 2).flatten(2)
+
+
+def _fixed(rows: Tensor) -> nn.Embedding:
+    return nn.Embedding(len(rows), rows.shape[1], _weight=rows, _freeze=True)
 
 
 def _by_token(scores: Tensor) -> Tensor:

@@ -99,7 +99,9 @@ def _examples(edit: Path, dictionary: Collection[str]) -> list[Example]:
 
 def _loss(scores: torch.Tensor, examples: Sequence[Example]) -> torch.Tensor:
     """A group of changes is harmless only if each of them is."""
-    owners, targets = zip(*((row, each) for row, example in enumerate(examples) for each in example.targets), strict=True)
+    owners, targets = zip(
+        *((row, each) for row, example in enumerate(examples) for each in example.targets), strict=True
+    )
     members, kinds = torch.zeros(len(targets), scores.shape[1]), torch.zeros(len(targets), len(KINDS))
     for number, (row, target) in enumerate(zip(owners, targets, strict=True)):
         members[number, [examples[row].excerpt.changes.index(index) for index in target.changes]] = 1

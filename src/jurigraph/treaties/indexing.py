@@ -24,6 +24,8 @@ from jurigraph.treaties.judge import IRRELEVANT, Judge, verdict_table
 from jurigraph.treaties.topics import default_taxonomy, mentions
 
 NEIGHBOURS = 5
+_MOST_PAIRS_READ = 15_000  # in a few minutes; about 100 treaties
+_SCREENED = "-screen"
 _PAIR = ["source", "target"]
 
 
@@ -132,15 +134,21 @@ def counterparts(scratch: Path, structure: Path, vectors: Path) -> pl.DataFrame:
     return pl.concat(near).group_by(_PAIR).agg(pl.max("score")).sort(_PAIR)
 
 
+def stage_for(pairs: pl.DataFrame, judge: Judge) -> str:
+    """The judge's name, with a suffix if there are too many pairs to read them all."""
+    return judge.name + (_SCREENED if pairs.height > _MOST_PAIRS_READ else "")
+
+
 def write_differences(folder: Path, structure: Path, pairs: pl.DataFrame, judge: Judge, cache: Path | None) -> None:
-    """`cache` is an earlier folder by the same judge."""
+    """`cache` is an earlier folder by the same stage."""
     parts = [pairs.join(read_frame(cache, "differences").drop("score"), on=_PAIR)] if cache else []
     new = pairs.join(parts[0], on=_PAIR, how="anti", maintain_order="left") if parts else pairs
     texts = dict(_rules(structure).select("id", "text").rows())
+    sentences, stage = [(texts[a], texts[b]) for a, b in new.select(_PAIR).rows()], stage_for(pairs, judge)
     verdicts, models = [], []
-    for verdict, is_screened in judge.screen([(texts[a], texts[b]) for a, b in new.select(_PAIR).rows()]):
+    for verdict, is_read in judge.screen(sentences, read_all=stage == judge.name):
         verdicts.append(verdict._replace(edits=[]))  # an edge does not carry them
-        models.append(f"{judge.name}-screen" if is_screened else judge.name)
+        models.append(judge.name if is_read else stage)
     parts.append(new.hstack(verdict_table(verdicts)).with_columns(model=pl.Series(models, dtype=pl.String)))
     judged = pl.concat(parts).sort(_PAIR)
     judged.write_parquet(folder / "differences.parquet")

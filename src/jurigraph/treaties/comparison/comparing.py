@@ -10,7 +10,6 @@ from jurigraph.treaties.comparison.counterparts import SIDES, A, B, Counterparts
 from jurigraph.treaties.comparison.headings import heading_rows
 from jurigraph.treaties.comparison.moves import note_moves
 from jurigraph.treaties.comparison.ordering import Order
-from jurigraph.treaties.comparison.protocols import qualified_articles
 from jurigraph.treaties.comparison.result import Comparison
 from jurigraph.treaties.comparison.rows import Cell, Row
 from jurigraph.treaties.comparison.settings import PairSetting, Treaties
@@ -25,7 +24,9 @@ from jurigraph.treaties.reports.redline import Draft
 _MAY_REFER = re.compile(rf"\b(?:sub)?(?:{'|'.join(DIVISIONS)})\b", re.I)
 
 
-def compare_treaties(a: Draft, b: Draft, judge: Judge, categoriser: Categoriser, titles: Mapping[str, str]) -> Comparison:
+def compare_treaties(
+    a: Draft, b: Draft, judge: Judge, categoriser: Categoriser, titles: Mapping[str, str]
+) -> Comparison:
     """`titles` is the user's own table of categories."""
     first, second = (Side(draft.treaty, categoriser, titles) for draft in (a, b))
     alignment = align(first.clauses(), second.clauses(), judge.concepts)
@@ -36,9 +37,8 @@ def compare_treaties(a: Draft, b: Draft, judge: Judge, categoriser: Categoriser,
     for row in rows:
         row.is_formality = not counterparts.are_versions and not _states_a_rule(row, counterparts)
     _judge(rows, counterparts, judge)
-    qualified = [qualified_articles(side) for side in counterparts.sides]
-    rows.sort(key=Order(rows, counterparts, qualified).place)
-    table = Table(counterparts, alignment, qualified).of(rows)
+    rows.sort(key=Order(rows, counterparts).place)
+    table = Table(counterparts, alignment).of(rows)
     return Comparison(a.treaty.name, b.treaty.name, table, counterparts.are_versions, (a, b))
 
 
@@ -80,7 +80,7 @@ def _judge(rows: Sequence[Row], counterparts: Counterparts, judge: Judge) -> Non
     treaties, (first, second) = Treaties(counterparts), counterparts.sides
     asked, questions = [], []
     for row in rows:
-        if row.a and row.b and (row.a.text != row.b.text or _MAY_REFER.search(row.a.text)):
+        if row.a and row.b and row.has_words and (row.a.text != row.b.text or _MAY_REFER.search(row.a.text)):
             homes = (first.passages[row.a.passages[0]], second.passages[row.b.passages[0]]) if row.a.passages else None
             asked.append(row)
             questions.append(Question(row.a.text, row.b.text, PairSetting(treaties, homes)))

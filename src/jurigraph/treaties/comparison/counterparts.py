@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 
 from jurigraph.ingest.treaties.records import Article
 from jurigraph.treaties.alignment import Alignment, Match
+from jurigraph.treaties.comparison.protocols import Qualified
 from jurigraph.treaties.comparison.sides import Side
 
 A, B = SIDES = (0, 1)
@@ -17,6 +18,7 @@ class Counterparts:
         self.sides, self.matches, self.are_versions = (a, b), alignment.matches, alignment.are_versions
         self.match_of = [{i: n for n, match in enumerate(self.matches) for i in match[side]} for side in SIDES]
         """For each side, the number of the match that holds a passage."""
+        self.qualified = Qualified(a), Qualified(b)
         self.articles = self._paired_articles()
         """From the position of an article of A to that of its counterpart."""
 

@@ -11,10 +11,9 @@ _DEFINITION = re.compile(
       |(?:^|\b(?:term|word|expression)s?\ )(?:(?:The|An?)\ )?    # The term investment
        (?P<bare>[^\W\d][\w-]+(?:\ (?!shall|does|also|is)[\w-]+){0,4}?)
     )
-    (?:(?(quoted)[^.;:]{0,90}?|(?:,[^.;:]{0,90},)?))             # , with regard to either Party,
+    (?(quoted)[^.;:]{0,90}?|(?:,[^.;:]{0,90},)?)                 # , with regard to either Party,
     :?\ (?:shall\ |does\ |do\ |also\ )*(?:not\ )?
-    (?:means?|comprises?|denotes?|signifies|(?:is|are|be)\ defined\ as
-      |(?P<vague>includes?|covers?|refers?\ to|designates?))\b
+    (?:means?|comprises?|denotes?|signifies|(?:is|are|be)\ defined\ as|includes?|covers?|refers?\ to|designates?)\b
     """,
     re.X,
 )
@@ -27,7 +26,7 @@ class Definitions:
     def __init__(self, side: Side) -> None:
         self._side = side
         self.terms: list[str | None] = []
-        """For each passage. An item of a list, or a further sentence of a paragraph, has the term of what it follows."""
+        """For each passage. A list's item, or a paragraph's further sentence, has the term of what it follows."""
         for index, passage in enumerate(side.passages):
             self.terms.append(self._own_term(passage) or self._inherited_term(index, passage))
         self.uses = cache(self._uses)
@@ -36,11 +35,10 @@ class Definitions:
         found = _DEFINITION.search(passage.text[:_FURTHEST_TERM])
         if not found:
             return None
-        # "Compensation shall include interest" defines nothing.
-        is_plain = found["quoted"] or not found["vague"] or _TERM_OPENING.match(found[0])
+        # Outside the definitions, "compensation shall include interest" defines nothing.
         article = self._side.articles[passage.article]
         is_among_definitions = "defini" in f"{article.title} {self._side.categories[passage.article]}".lower()
-        is_term = is_plain if found["quoted"] or _TERM_OPENING.match(found[0]) else is_among_definitions
+        is_term = found["quoted"] or _TERM_OPENING.match(found[0]) or is_among_definitions
         return (found["quoted"] or found["bare"]).strip(" ,") if is_term else None
 
     def _inherited_term(self, index: int, passage: Passage) -> str | None:

@@ -59,7 +59,10 @@ def _note_within_article(paired: Sequence[tuple[Row, Match]], counterparts: Coun
 def _is_in_another_list(a: Passage, b: Passage, counterparts: Counterparts) -> bool:
     if a.opener is None and b.opener is None:
         return False
-    openers = [None if each.opener is None else counterparts.match_of[side].get(each.opener) for side, each in enumerate((a, b))]
+    openers = [
+        None if each.opener is None else counterparts.match_of[side].get(each.opener)
+        for side, each in enumerate((a, b))
+    ]
     return openers[A] != openers[B] and a.lead_in != b.lead_in
 
 

@@ -3,6 +3,7 @@
 import re
 
 from jurigraph.ingest.treaties.annexes import ITEM_HEADING
+from jurigraph.treaties.comparison.rows import Cell
 from jurigraph.treaties.comparison.sides import Side
 from jurigraph.treaties.judge.cross_references import ARTICLE, CrossReference, plain_number
 from jurigraph.treaties.judge.units import units_of
@@ -10,20 +11,24 @@ from jurigraph.treaties.judge.units import units_of
 _NAMES_AN_ARTICLE = re.compile(r"\bart", re.I)
 
 
-def qualified_articles(side: Side) -> list[int | None]:
-    """For each passage: the article that its item's heading names, or else the only one that it names itself."""
-    numbered = [(plain_number(a.number), at) for at, a in enumerate(side.articles) if a.number and a.part == "article"]
-    positions = dict(reversed(numbered))
-    qualified: list[int | None] = []
-    for article in side.articles:
-        openings = [article.title or "", *(sentence.text for sentence in article.sentences[:1])]
-        heading = next(filter(None, map(ITEM_HEADING.match, openings)), None)
-        for sentence in article.sentences:
-            if article.part != "annex" or article.number:
-                qualified.append(None)
-            else:
-                qualified.append(positions.get(plain_number(heading["article"]) if heading else _named(sentence.text)))
-    return qualified
+class Qualified:
+    """An item qualifies the article that its heading names, or else the only one that it names itself."""
+
+    def __init__(self, side: Side) -> None:
+        self._side = side
+        body = [(at, each) for at, each in enumerate(side.articles) if each.part == "article"]
+        self._positions = {plain_number(article.number): at for at, article in reversed(body) if article.number}
+
+    def by(self, cell: Cell) -> int | None:
+        """The position of that article."""
+        item = self._side.articles[cell.article]
+        if item.part != "annex":
+            return None
+        openings = [item.title or "", *(sentence.text for sentence in item.sentences[:1])]
+        if heading := next(filter(None, map(ITEM_HEADING.match, openings)), None):
+            return self._positions.get(plain_number(heading["article"]))
+        # The numbered articles of an annex refer to each other.
+        return None if item.number or not cell.passages else self._positions.get(_named(cell.text))
 
 
 def _named(text: str) -> str:

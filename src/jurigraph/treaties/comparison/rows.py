@@ -39,6 +39,8 @@ class Row:
     """None where the label rests on a fact, and not on a model."""
     is_moved: bool = False
     is_formality: bool = False
+    has_words: bool = True
+    """False for the bare numbers of two articles, which leave the judge nothing to read."""
 
     @property
     def cells(self) -> tuple[Cell | None, Cell | None]:

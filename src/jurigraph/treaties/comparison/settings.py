@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+from jurigraph.treaties.alignment.parties import parties_of
 from jurigraph.treaties.comparison.counterparts import SIDES, A, B, Counterparts
-from jurigraph.treaties.comparison.parties import parties_of
 from jurigraph.treaties.comparison.sides import Passage, Side
 from jurigraph.treaties.judge.cross_references import ARTICLE, PARAGRAPH, CrossReference, Target, plain_number
 from jurigraph.treaties.judge.states import State
@@ -60,8 +60,8 @@ class Treaties:
 
     def __init__(self, counterparts: Counterparts) -> None:
         self.counterparts = counterparts
-        self.parties = [parties_of(side.treaty) for side in counterparts.sides]
-        self.names = self.parties[A] | self.parties[B]
+        self.parties = [parties_of(side.clauses()) for side in counterparts.sides]
+        self.names = frozenset(self.parties[A] | self.parties[B])
         are_known = all(self.parties)
         self.have_other_parties = self.parties[A] != self.parties[B] if are_known else not counterparts.are_versions
         self.outlines = [Outline(side) for side in counterparts.sides]

@@ -37,7 +37,7 @@ class Side:
         """`titles` is the user's own table of categories."""
         if sum(len(article.sentences) for article in treaty.articles) > MAX_SENTENCES:
             raise JurigraphError(f"{treaty.id} has over {MAX_SENTENCES} sentences. Choose a part of it with --chapter.")
-        self.treaty, self.articles = treaty, treaty.articles
+        self.articles = treaty.articles
         self.categories = [found.category for found in categoriser.categorise([treaty.articles], titles)]
         self.passages: list[Passage] = []
         self.extents: list[range] = []

@@ -10,7 +10,7 @@ import polars as pl
 from jurigraph.treaties.alignment import OTHER, Alignment
 from jurigraph.treaties.comparison.counterparts import SIDES, A, B, Counterparts
 from jurigraph.treaties.comparison.definitions import Definitions
-from jurigraph.treaties.comparison.rows import DIFFERENCES, Cell, Row
+from jurigraph.treaties.comparison.rows import IDENTICAL, Cell, Row
 from jurigraph.treaties.comparison.weights import weight
 from jurigraph.treaties.judge import EDITS, Edit
 
@@ -41,9 +41,8 @@ SCHEMA = pl.Schema(
 
 
 class Table:
-    def __init__(self, counterparts: Counterparts, alignment: Alignment, qualified: Sequence[Sequence[int | None]]):
-        """`qualified` gives, for each side and passage, the article that it qualifies."""
-        self._sides, self._qualified = counterparts.sides, qualified
+    def __init__(self, counterparts: Counterparts, alignment: Alignment) -> None:
+        self._sides, self._qualified = counterparts.sides, counterparts.qualified
         self._issues = alignment.issues_a, alignment.issues_b
         self._further_issues = alignment.further_issues_a, alignment.further_issues_b
         self._definitions = [Definitions(side) for side in self._sides]
@@ -59,7 +58,7 @@ class Table:
         issue = next((each[0] for each in issues.values() if each[0] != OTHER), OTHER)
         terms = {side: self._definitions[side].terms[cell.passages[0]] for side, cell in cells.items() if cell.passages}
         is_rule = any(self._sides[side].passages[i].is_rule for side, cell in cells.items() for i in cell.passages)
-        values = {
+        values: dict[str, Any] = {
             "label": label,
             "kinds": row.kinds,
             "confidence": row.confidence,
@@ -75,7 +74,7 @@ class Table:
             own = {
                 "spans": _spans(row.edits, side),
                 "issues": issues.get(side, []),
-                "used_in": self._definitions[side].uses(term) if term and row.edits or term and label in DIFFERENCES else [],
+                "used_in": self._definitions[side].uses(term) if term and label != IDENTICAL else [],
                 **(self._place(side, cells[side]) if side in cells else {}),
             }
             values |= {f"{name}_{letter}": value for name, value in own.items()}
@@ -84,7 +83,7 @@ class Table:
 
     def _place(self, side: int, cell: Cell) -> dict[str, str | None]:
         articles = self._sides[side].articles
-        qualified = self._qualified[side][cell.passages[0]] if cell.passages else None
+        qualified = self._qualified[side].by(cell)
         return {
             "article": articles[cell.article].label,
             "title": articles[cell.article].title,
@@ -96,7 +95,9 @@ class Table:
     def _issues_of(self, side: int, cell: Cell) -> list[str]:
         """The main one first. A heading has its article's, and a protocol's item one of the article it qualifies."""
         own = [each for i in cell.passages for each in (self._issues[side][i], *self._further_issues[side][i])]
-        article = self._qualified[side][cell.passages[0]] if cell.passages else cell.article
+        article = self._qualified[side].by(cell)
+        if article is None and not cell.passages:
+            article = cell.article
         if article is not None:
             usual = self._issues_of_article(side, article)
             own = [*([issue for issue in own if issue in usual] or usual[:1]), *own]

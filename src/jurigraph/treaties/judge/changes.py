@@ -49,7 +49,7 @@ class _Run(NamedTuple):
     b: int
     size: int
 
-    def gap_to(self, later: "_Run") -> int:
+    def gap_to(self, later: _Run) -> int:
         return later.a - self.a + later.b - self.b - 2 * self.size
 
     def continues_with(self, keys: Sequence[str], a: Sequence[str], b: Sequence[str]) -> bool:

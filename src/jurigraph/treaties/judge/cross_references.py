@@ -42,7 +42,7 @@ class CrossReference(NamedTuple):
     """To another instrument, as in `Article 25 of the Convention`."""
 
     @property
-    def spelt_out(self) -> "CrossReference":
+    def spelt_out(self) -> CrossReference:
         """With `4 to 6` as `4, 5 and 6`."""
         if self.joiners != ("to",) or len(self.targets) != 2:
             return self
@@ -57,7 +57,7 @@ class CrossReference(NamedTuple):
         ]
         return CrossReference(tuple(targets), ("and",), self.is_external)
 
-    def reads_like(self, other: "CrossReference") -> bool:
+    def reads_like(self, other: CrossReference) -> bool:
         """The same numbers, joined alike, whatever titles stand with them."""
         one, two = self.spelt_out, other.spelt_out
         return one.joiners == two.joiners and [t[:3] for t in one.targets] == [t[:3] for t in two.targets]

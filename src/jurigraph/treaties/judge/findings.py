@@ -18,6 +18,8 @@ UNRELATED_ABOVE = 0.7
 """Likewise high: a pair that is called irrelevant is not shown as a difference."""
 WORTH_READING_ABOVE = 0.5
 """When screening, the pair model's chance of `stylistic` that sends a pair on to the edit model."""
+UNSURE = "not found harmless"
+"""The reason of an edit whose kind is only a guess."""
 _RULED_KIND = "negation"  # the models mistake other changes for the opposite rule, so only a rule names it
 _MODEL_KINDS = [index for index, kind in enumerate(KINDS) if kind != _RULED_KIND]
 _DIGITS = 3
@@ -51,7 +53,9 @@ def verdict_on(evidence: Evidence, scores: Array, weighing: Weighing) -> Verdict
     ]
     unrelated, flagged = _chance_unrelated(evidence, weighing), [edit for edit in edits if edit.label == RELEVANT]
     if not flagged:
-        return Verdict(STYLISTIC, [], _sure((1 - unrelated) * min((e.confidence or 0 for e in edits), default=1)), edits)
+        return Verdict(
+            STYLISTIC, [], _sure((1 - unrelated) * min((e.confidence or 0 for e in edits), default=1)), edits
+        )
     if unrelated > UNRELATED_ABOVE:
         return Verdict(IRRELEVANT, [], _sure(unrelated), edits)
     confidence = (1 - unrelated) * max(edit.confidence or 0 for edit in flagged)
@@ -70,7 +74,9 @@ def screened_verdict(evidence: Evidence, weighing: Weighing) -> Verdict | None:
     risk = max([_share(relevant, stylistic), *(weighing.rules[rule.name] for rule in flagging)])
     scores = {KINDS[index]: evidence.kind_scores[index] for index in _MODEL_KINDS}
     kinds = [*(rule.kind for rule in flagging), *(kind for kind, score in scores.items() if score > 0)]
-    return Verdict(RELEVANT, in_order(kinds or [max(scores, key=scores.__getitem__)]), _sure((1 - unrelated) * risk), [])
+    return Verdict(
+        RELEVANT, in_order(kinds or [max(scores, key=scores.__getitem__)]), _sure((1 - unrelated) * risk), []
+    )
 
 
 def read_log_odds(pair: Pair, scores: Array) -> dict[int, float]:
@@ -108,7 +114,7 @@ def _read(pair: Pair, change: Change, risk: float, scores: Array, weighing: Weig
         return _edit(pair, change, None, "read as the same rule", 1 - risk)
     kind, sureness = likeliest_kind(scores)
     is_sure = risk > 1 - HARMLESS_BELOW and sureness >= weighing.sure_of_kind.get(kind, np.inf)
-    return _edit(pair, change, kind, options.KINDS[kind] if is_sure else "not found harmless", risk)
+    return _edit(pair, change, kind, options.KINDS[kind] if is_sure else UNSURE, risk)
 
 
 def _edit(pair: Pair, change: Change, kind: str | None, reason: str, confidence: float) -> Edit:

@@ -53,12 +53,12 @@ class Judge:
     def answer(self, questions: Sequence[Question]) -> list[Verdict]:
         return [verdict for block in self._evidence(questions) for verdict in self._verdicts(block)]
 
-    def screen(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[Verdict, bool]]:
-        """Like `judge`, but a pair that is unlikely to be harmless is flagged unread. Also says which pairs were."""
+    def screen(self, pairs: Sequence[tuple[str, str]], read_all: bool = False) -> Iterator[tuple[Verdict, bool]]:
+        """Like `judge`, but only the likeliest rewordings are read, and the rest are flagged. Says which were read."""
         for block in self._evidence([Question(a, b) for a, b in pairs]):
-            quick = [screened_verdict(each, self._weighing) for each in block]
+            quick = [None if read_all else screened_verdict(each, self._weighing) for each in block]
             full = iter(self._verdicts([each for each, verdict in zip(block, quick, strict=True) if not verdict]))
-            yield from ((verdict, True) if verdict else (next(full), False) for verdict in quick)
+            yield from ((verdict, False) if verdict else (next(full), True) for verdict in quick)
 
     def _evidence(self, questions: Sequence[Question]) -> Iterator[list[Evidence]]:
         """All but the edit model's scores, which take most of the time."""
@@ -69,10 +69,16 @@ class Judge:
             if self._classifier:
                 chances = self._classifier([(a, b) for a, b, _ in block])
             found = []
-            for (a, b, setting), *impression in zip(block, chances.tolist(), kind_scores.tolist(), strict=True):
+            for (a, b, setting), own_chances, own_kinds in zip(
+                block, chances.tolist(), kind_scores.tolist(), strict=True
+            ):
                 names = setting.names if setting else frozenset()
                 pair = Pair(cut(a, names), cut(b, names), self._edit_model.dictionary, setting)
-                found.append(Evidence(pair, *impression, are_counterparts=bool(setting), is_final=bool(self._classifier)))
+                found.append(
+                    Evidence(
+                        pair, own_chances, own_kinds, are_counterparts=bool(setting), is_final=bool(self._classifier)
+                    )
+                )
             yield found
 
     def _verdicts(self, block: Sequence[Evidence]) -> list[Verdict]:

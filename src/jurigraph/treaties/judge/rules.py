@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from enum import Enum
 from functools import cached_property
+from itertools import pairwise, takewhile
 
 from rapidfuzz.distance import OSA
 
@@ -12,7 +13,7 @@ from jurigraph.treaties.judge.changes import Change, Cut, changes_between
 from jurigraph.treaties.judge.cross_references import CrossReference
 from jurigraph.treaties.judge.setting import Setting
 from jurigraph.treaties.judge.states import State
-from jurigraph.treaties.judge.units import ENUMERATION, STATE, STOP, Quantity, Unit
+from jurigraph.treaties.judge.units import ENUMERATION, MONTHS, STATE, STOP, Quantity, Unit
 from jurigraph.treaties.quantities import PERIOD
 
 LONGEST_CHANGE = 60
@@ -41,6 +42,8 @@ class Rule(Enum):
     ONE_STATE = "scope", "only one text names the State"
     MODAL = "modality", "one binds and the other does not"
     NEGATION = "negation", "a negation is on one side only"
+    EXCHANGE = "scope", "two terms have changed places"
+    COMMA = "scope", "a comma decides whether the clause after it limits or only describes"
     BRACKETS = "modality", "words in square brackets, or struck out, may not be agreed text"
     TOO_LONG = "duty", "too much differs to be found harmless"
 
@@ -48,10 +51,12 @@ class Rule(Enum):
         self.kind, self.reason = kind, reason
 
 
-_MONTHS = set("january february march april may june july august september october november december".split())
 _LARGE_AMOUNT = re.compile(r"%|\d{5}|000|third|quarter")  # a small one may be a footnote's mark
 _NEGATIONS = {"not", "no", "neither", "nor", "never", "nothing", "none", "cannot", "non", "without", "unable"}
 _EVERY_PARTY = {"each", "either", "neither", "both"}
+_JOINING = {"and", "or", "nor", ",", ";", "/"}
+_PREPOSITIONS = {"by", "in", "of", "on", "to", "with", "for", "from"}
+_RELATIVE_PRONOUNS = {"which", "who", "whose"}
 _TERRITORIES = {"aruba", "hong_kong", "macao"}
 # "shall be held in", "the seat shall be", "shall not apply to": what follows is a place, not a party.
 _BEFORE_PLACE = re.compile(
@@ -94,8 +99,14 @@ class Pair:
             return Rule.NUMBERING
         if self._is_in_signing(change):
             return Rule.SIGNING
-        if rule := self._numbers(old, new) or self._words(keys_a, keys_b):
+        if not {"[", "]"}.isdisjoint(keys_a + keys_b) and len({each["["] + each["]"] for each in self._counts}) > 1:
+            return Rule.BRACKETS
+        if rule := self._numbers(old, new) or self._words(change, keys_a, keys_b):
             return rule
+        if change in self._exchanges:
+            return Rule.EXCHANGE
+        if keys_a + keys_b == [","] and self._are_drafts and self._is_before_relative_clause(change):
+            return Rule.COMMA
         if self._is_misprint(old, new):
             return Rule.MISPRINT
         return Rule.TOO_LONG if max(len(old), len(new)) > LONGEST_CHANGE else None
@@ -153,11 +164,33 @@ class Pair:
 
     @cached_property
     def _renamed_states(self) -> list[tuple[State, State]]:
-        matched = [(self.a.units[c.a.start].meaning, self.b.units[c.b.start].meaning) for c in self._all if c.is_matched]
+        matched = [
+            (self.a.units[c.a.start].meaning, self.b.units[c.b.start].meaning) for c in self._all if c.is_matched
+        ]
         return [(old, new) for old, new in matched if isinstance(old, State) and isinstance(new, State)]
 
+    @property
+    def _are_drafts(self) -> bool:
+        """Whether the two are taken to be drafts of one sentence, in which no change is an accident."""
+        return not self._setting.has_other_parties if self._setting else self._rewordings < _CHANGES_OF_ANOTHER_TREATY
+
+    @cached_property
+    def _exchanges(self) -> set[Change]:
+        """`the investor shall pay the Party`, the other way round. Phrases and list members may swap."""
+        found = set()
+        for one, other in pairwise(change for change in self._all if not change.is_matched):
+            first, second = self.a.keys(one.a), self.b.keys(one.b)
+            if first and second and (first, second) == (self.b.keys(other.b), self.a.keys(other.a)):
+                between = self.a.keys(range(one.a.stop, other.a.start))
+                if _JOINING.isdisjoint([*between, *first, *second]) and _PREPOSITIONS.isdisjoint([*first, *second]):
+                    found |= {one, other}
+        return found
+
+    def _is_before_relative_clause(self, change: Change) -> bool:
+        return not _RELATIVE_PRONOUNS.isdisjoint(self.a.keys(range(change.a.stop, change.a.stop + 1)))
+
     def _is_in_signing(self, change: Change) -> bool:
-        if not (self._setting.has_other_parties if self._setting else self._rewordings >= _CHANGES_OF_ANOTHER_TREATY):
+        if self._are_drafts:
             return False
         ends = [(_SIGNING.match(cut.text), cut.span(run)[1]) for cut, run in ((self.a, change.a), (self.b, change.b))]
         return all(signing and end <= signing.end() for signing, end in ends)
@@ -174,22 +207,24 @@ class Pair:
             return Rule.PERIOD
         return Rule.AMOUNT if (lone_a and lone_b) or any(map(_LARGE_AMOUNT.search, lone_a + lone_b)) else None
 
-    def _words(self, old: list[str], new: list[str]) -> Rule | None:
-        both = {*old, *new}
-        if not both.isdisjoint("[]") and len({counts["["] + counts["]"] for counts in self._counts}) > 1:
-            return Rule.BRACKETS
-        if len(old) == len(new) == 1 and both <= _MONTHS:
+    def _words(self, change: Change, old: list[str], new: list[str]) -> Rule | None:
+        replaced = {*old, *new} if len(old) == len(new) == 1 else set()
+        if replaced and replaced <= MONTHS:
             return Rule.AMOUNT
-        negations = [sum(counts[word] for word in _NEGATIONS) for counts in self._counts] if len(both) <= 2 else []
-        # "Neither Party may" forbids just as "neither Party shall" does.
-        if len(old) == len(new) == 1 and both in ({"shall", "may"}, {"shall", "should"}) and not any(negations):
+        if replaced == {"shall", "should"} or (replaced == {"shall", "may"} and not self._is_negated(change)):
             return Rule.MODAL
-        if old + new == ["not"] and negations[0] != negations[1] and self._rewordings == 1:
+        if old + new == ["not"] and self._rewordings == 1:
             return Rule.NEGATION
         for named, general in ((old, new), (new, old)):
             if named == [STATE] and general[-1:] in (["Party"], ["Parties"]) and general[0] in _EVERY_PARTY:
                 return Rule.ONE_STATE
         return None
+
+    def _is_negated(self, change: Change) -> bool:
+        """`Neither Party may` and `may not` forbid just as they do with `shall`."""
+        before = self.a.keys(range(change.a.start))
+        clause = takewhile(lambda key: key not in (",", ";"), reversed(before))
+        return not _NEGATIONS.isdisjoint([*clause, *self.a.keys(range(change.a.stop, change.a.stop + 1))])
 
     @cached_property
     def _counts(self) -> list[Counter[str]]:
@@ -206,7 +241,9 @@ class Pair:
             return False
         # Rare words differ in law by their first or last letters: "atypical", "licenser" and "licensee".
         is_inside = one[:2] == other[:2] and one[-1] == other[-1]
-        is_name = any(unit.start and cut.text[unit.start].isupper() for cut, unit in ((self.a, old[0]), (self.b, new[0])))
+        is_name = any(
+            unit.start and cut.text[unit.start].isupper() for cut, unit in ((self.a, old[0]), (self.b, new[0]))
+        )
         return is_inside and not is_name and (one in self._dictionary) != (other in self._dictionary)
 
 

@@ -6,9 +6,7 @@ from typing import NamedTuple
 from jurigraph.treaties.countries import NAMES, STYLES_OF_STATE
 from jurigraph.treaties.judge.tokens import Tokens
 
-_COUNTRY_OF = {
-    tuple(name.split("_")): names.split()[0] for names in NAMES.split(",") for name in names.split()
-}
+_COUNTRY_OF = {tuple(name.split("_")): names.split()[0] for names in NAMES.split(",") for name in names.split()}
 _FIRST_WORDS = {name[0] for name in _COUNTRY_OF}
 _LONGEST_NAME = max(map(len, _COUNTRY_OF))
 _STYLES = STYLES_OF_STATE - {"government", "majesty", "states", "royal"}
@@ -24,7 +22,7 @@ class State(NamedTuple):
     styles: frozenset[str]
     """`federal` and `republic`. They tell some States apart, such as the two Koreas."""
 
-    def is_same(self, other: "State") -> bool:
+    def is_same(self, other: State) -> bool:
         return self.country == other.country and (self.styles == other.styles or not self.styles or not other.styles)
 
 

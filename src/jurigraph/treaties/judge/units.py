@@ -1,7 +1,7 @@
 """A sentence as a row of units: single words and marks, and whole numbers, references and names of States."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from jurigraph.treaties.judge.cross_references import DIVISIONS, CrossReference,
 from jurigraph.treaties.judge.equivalents import DEFINED_BY_CAPITAL, EQUIVALENTS
 from jurigraph.treaties.judge.states import State, read_state
 from jurigraph.treaties.judge.tokens import Tokens, tokens_of
-from jurigraph.treaties.quantities import NUMBER_STARTS, read_quantity
+from jurigraph.treaties.quantities import AMOUNT, NUMBER_STARTS, PERIOD, read_quantity
 
 REFERENCE, STATE, ENUMERATION, STOP = "<reference>", "<state>", "<enumerator>", "<stop>"
 _OPENINGS = {words[0] for words in EQUIVALENTS}
@@ -24,6 +24,8 @@ _BRITISH = re.compile(
 )
 # "Five consecutive years" is not "five years", and "the second year" is not "two years".
 _QUALIFIES_NUMBER = re.compile(r"consecutive|full|further|more|additional|first|second|third|\w*th|st|nd|rd")
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
+MONTHS = set("january february march april may june july august september october november december".split())
 _DASHES = set("-‐‑–—−")
 _FINAL_MARKS = set(".;,:")
 
@@ -69,16 +71,29 @@ def _read_unit(
         return REFERENCE, *reference
     if state := read_state(tokens, start, names):
         return STATE, *state
-    if (word in NUMBER_STARTS or word[0].isdecimal()) and (quantity := read_quantity(words, start)):
-        value, end = quantity
-        said = words[start:end]
-        qualifiers = ["ordinal" if each[-2:] in ("st", "nd", "rd", "th") else each for each in said[:-1] if _QUALIFIES_NUMBER.fullmatch(each)]
-        if "calendar" in said and not said[-1].startswith("day"):
-            qualifiers.append("calendar")
-        return " ".join([value, *qualifiers]), Quantity(value), end
+    if (word in NUMBER_STARTS or word[0].isdecimal()) and (quantity := _read_number(words, start)):
+        return quantity
     if word in DEFINED_BY_CAPITAL and start:
         return word.title() if tokens.written[start][0].isupper() else word, None, start + 1
     return _spelling(word), None, start + 1
+
+
+def _read_number(words: Sequence[str], start: int) -> tuple[str, Quantity, int] | None:
+    if not (quantity := read_quantity(words, start)):
+        return None
+    value, end = quantity
+    said = words[start:end]
+    if said[-1] == "day" and words[end : end + 1] == ["of"] and not MONTHS.isdisjoint(words[end + 1 : end + 2]):
+        date = value.replace(PERIOD, AMOUNT).replace(" days", "")  # "the 13th day of August" is no period
+        return date, Quantity(date), end + 1
+    qualifiers = [
+        "ordinal" if each.endswith(_ORDINAL_ENDINGS) else each
+        for each in said[:-1]
+        if _QUALIFIES_NUMBER.fullmatch(each)
+    ]
+    if "calendar" in said and not said[-1].startswith("day"):
+        qualifiers.append("calendar")
+    return " ".join([value, *qualifiers]), Quantity(value), end
 
 
 @lru_cache(1 << 16)

@@ -30,7 +30,7 @@ class Weighing:
     """The edit model's chance above which a kind is seldom wrong. A kind that has none is never given as a reason."""
 
     @classmethod
-    def read(cls, path: Path) -> "Weighing":
+    def read(cls, path: Path) -> Weighing:
         return cls(**json.loads(path.read_bytes()))
 
     def write(self, path: Path) -> None:

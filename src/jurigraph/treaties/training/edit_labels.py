@@ -59,7 +59,7 @@ def edits_as_pairs(edits: pl.DataFrame) -> pl.DataFrame:
 
 
 def with_rewordings(edits: pl.DataFrame) -> pl.DataFrame:
-    """Each edit again, made together with the harmless edits of its sentence that stay clear of it and of each other."""
+    """Each edit again, made together with those harmless edits of its sentence that fit beside it."""
     rows = {}
     for (text,), group in edits.group_by("a", maintain_order=True):
         harmless = [replacements_of(each) for each in group.filter(pl.col("kind").is_null())["replacements"]]

@@ -37,12 +37,12 @@ class Lessons(NamedTuple):
     """Written edits that neither model learns from."""
 
     @classmethod
-    def read(cls, pairs: pl.DataFrame, edits: pl.DataFrame, edit_model: EditModel) -> "Lessons":
+    def read(cls, pairs: pl.DataFrame, edits: pl.DataFrame, edit_model: EditModel) -> Lessons:
         is_unseen = pairs["set"].ne_missing(LEARNED_BY_EDIT_MODEL)
         unseen = iter(readings_of(pairs.filter(is_unseen), edit_model))
         return cls(pairs, [next(unseen) if each else None for each in is_unseen], readings_of(edits, edit_model))
 
-    def only(self, is_kept: Array) -> "Lessons":
+    def only(self, is_kept: Array) -> Lessons:
         return Lessons(self.pairs.filter(is_kept), [self.readings[n] for n in np.flatnonzero(is_kept)], self.edits)
 
 

@@ -86,8 +86,8 @@ def test_every_change_between_versions_is_shown_whole_and_the_weightiest_first(d
         ("closing_a.md", "closing_b.md", "the German text prevailing+}", None),
         ("parts_a.docx", "parts_b.docx", "{+Non-binding Guidelines+}", None),
         ("parts_a.docx", "parts_b.docx", "subject to the exclusion of the mining sector+}", None),
-        ("parts_a.docx", "parts_b.docx", "[-Fisheries | Article 1-]", "Fisheries | Article 1"),
-        ("parts_a.docx", "parts_b.docx", "words in square brackets", "[two] [three]"),
+        ("parts_a.docx", "parts_b.docx", "[-Fisheries-] | Article 1", None),
+        ("parts_a.docx", "parts_b.docx", "{+[two] [three] years+}", "[two] [three]"),
         ("table-a.docx", "table-b.docx", "days | [-90-] B: Waiting period in days | {+180+}", "| 180"),
         ("strike-a.docx", "strike-b.docx", "[-[struck out:", "[struck out: not]"),
     ],
@@ -115,7 +115,7 @@ def test_a_protocols_item_names_the_article_that_it_qualifies(write):
 def test_a_changed_definition_names_the_articles_that_use_it(write):
     text = articles(['"Returns" means amounts yielded within six months.', *RULES])
     shown = terminal(write("a.txt", text), write("b.txt", text.replace("within six", "within two")))
-    assert "The term “Returns” is used in Article 5 " in shown
+    assert "The term “Returns” is used in Article 5" in shown
     assert "Relevant (quantity): a period differs — “six months” → “two months”" in shown
 
 
@@ -132,7 +132,7 @@ def test_inserted_words_and_sentences_are_marked(write):
 def test_a_long_run_of_new_numbers_is_one_line(write, title):
     rules = [f"{title.format(name)}\n{rule}" for name, rule in zip("ABCDEF", RULES, strict=True)]
     a, b = ("".join(f"Article {n}{rule}\n" for n, rule in enumerate(each, 1)) for each in (rules, rules[1:]))
-    assert "Articles: 2 → 1, 3 → 2, 4 → 3, 5 → 4, 6 → 5 " in terminal(write("a.txt", a), write("b.txt", b))
+    assert "Articles: 2 → 1, 3 → 2, 4 → 3, 5 → 4, 6 → 5" in terminal(write("a.txt", a), write("b.txt", b))
 
 
 def test_a_guessed_kind_is_not_stated_as_a_fact():

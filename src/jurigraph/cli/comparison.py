@@ -60,12 +60,13 @@ class _Layout:
         if view.issues:
             yield from self._summary(view.issues)
         blocks = [block for section in view.sections for block in section.blocks]
-        if all(block.is_folded for block in blocks) and view.are_versions:
+        sections = [each for each in view.sections if not all(block.is_folded for block in each.blocks)]
+        if not sections:
             return
         legend = "[-Words-] are only in A, and {+words+} only in B."
         unfolding = " --all shows what is folded." * any(block.is_folded for block in blocks)
         yield from self._paragraph([(legend + unfolding, "context")])
-        for section in view.sections:
+        for section in sections:
             yield from self._section(section)
 
     def _summary(self, issues: Sequence[IssueLine]) -> Iterator[str]:

@@ -90,7 +90,9 @@ class Entries:
             tags.append(f"{row['confidence']:.0%} confident")
         a, b = (None if row[side] is None else self._excerpt(row, side, before) for side in SIDES)
         notes = describe_edits(row["edits"], None if self._are_versions else _LONGEST_QUOTATION)
-        return Entry(row["label"], VERDICTS[row["label"]], tags, a, b, notes + self._places.consequences(row))
+        if not is_only_renumbered(row):
+            notes += self._places.consequences(row)
+        return Entry(row["label"], VERDICTS[row["label"]], tags, a, b, notes)
 
     def _excerpt(self, row: Record, side: str, before: Record | None) -> Excerpt:
         lead_in = row[f"lead_in_{side}"]

@@ -314,6 +314,16 @@ def test_a_scanned_page_among_the_others_is_named(tmp_path):
     assert read_treaty(tmp_path / "a.pdf").text.endswith("\n[Page 2 is a picture, and its text was not read.]")
 
 
+def test_a_long_number_numbers_an_item_only_where_it_continues_the_list():
+    lines = [f"{number}. Goods are admitted." for number in (*range(1, 1002), 1004, 1999)]
+    found = split_sentences(lines, is_wrapped=False)
+    assert [each[:2] for each in found[-3:]] == [
+        ("Goods are admitted.", "1001"),
+        ("Goods are admitted.", "1004"),
+        ("1999. Goods are admitted.", "1004"),
+    ]
+
+
 def test_a_long_list_is_split_in_linear_time():
     def seconds(items):
         lines = [

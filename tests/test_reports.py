@@ -163,7 +163,7 @@ def test_the_summary_says_who_deals_with_each_issue(us_and_dutch):
     assert issues["Umbrella clause"]["label"] == "only_b"
     # The Dutch treaty grants both in the sentence that grants most-favoured-nation treatment.
     assert all("3" in issues[name]["articles_b"] for name in ("National treatment", "Full protection and security"))
-    assert any("period" in point or "years" in point for point in issues["Survival after termination"]["differs_in"])
+    assert any("“ten years” → “fifteen years”" in row["differs_in"] for row in issues.values())
 
 
 def test_different_treaties_fold_but_lose_nothing(us_and_dutch):

@@ -20,6 +20,9 @@ ENUMERATOR = re.compile(
     rf"|(?P<open>{_LABEL})(?:\s?\.?\)\.?\s*|\s?\.(?:\s+|$|(?=[A-Z][a-z]|[\"“]))|\s?[-–/]\s+)"
     r"|[-–—•·*\x83]+(?:\s+|$|(?=[^\W\d]))"
 )
+# 100.  (2024)  Such a number may be a year or an amount, so it numbers an item only where it continues a list.
+_LONG_ENUMERATOR = re.compile(r"\(?(\d{3,5})[.)]\s+")
+_WIDEST_GAP = 20  # between the numbers of a list, where items were deleted
 _ENDS_CLAUSE = re.compile(r"(?:[.;:!?]|[.;:][\"”’)\]]|[;,] ?(?:and|or|and/or),?|:\s?[-–—])\s*\d{0,2}$")
 _ENDS_ITEM = re.compile(r"(?:,|\b(?:means?|includes?|following|and|or))$")
 _AWAITS_NUMBER = re.compile(r"(?:paragraphs?|articles?|sections?|items?|clauses?|\(\w{1,3}\),? (?:and|or|to))$", re.I)
@@ -33,7 +36,9 @@ _INLINE_ITEM = re.compile(
 )
 _RECITAL = r"(?:Desiring|Recogni[sz]ing|Intending|Considering|Convinced|Reaffirming|Conscious|Have agreed)\b"
 _FULL_STOP = re.compile(rf"[.?!][\"”’)\]]?\s+(?=[\"“\[]?[A-Z]|{re.escape(STRUCK_OUT)}[A-Z])|[,;]\s+(?={_RECITAL})")
-_ABBREVIATION = re.compile(r"(?:\b(?:[A-Z]|Nos?|Arts?|para|Mrs?|Ms|Dr|St|Ltd|Co|Inc|cf|viz|Sgd)|\w\.\w|^\W*\w{1,3})$")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:[A-Z]|Nos?|Arts?|para|Mrs?|Ms|Dr|St|Ltd|Co|Inc|cf|viz|Sgd)|\w\.\w|^\W*\w{1,3}|^\d+)$"
+)
 _HYPHENATED = re.compile(
     r"(?:non|self|vice|most|favou?red|know|secretary|ad|sub|co|pre|post|long|short|by|third)$", re.I
 )
@@ -59,14 +64,17 @@ def split_sentences(lines: Sequence[str], is_wrapped: bool) -> list[Sentence]:
     return sentences
 
 
-def _placed(text: str, outline: "_Outline") -> list[Sentence]:
+def _placed(text: str, outline: _Outline) -> list[Sentence]:
     pieces = wrap(text, _LONGEST, break_on_hyphens=False) if len(text) > _LONGEST else [text]
     return [Sentence(piece, outline.reference, outline.lead_in) for piece in pieces]
 
 
-def _after_enumerators(item: str, outline: "_Outline", sentences: list[Sentence]) -> str:
+def _after_enumerators(item: str, outline: _Outline, sentences: list[Sentence]) -> str:
     """Enter an item's enumerators. One that no text would carry in its reference becomes a sentence itself."""
     start = done = 0
+    if (found := _LONG_ENUMERATOR.match(item)) and outline.is_continued_by(int(found[1])):
+        outline.enter(found[1], sentences)
+        done = found.end()
     while (found := ENUMERATOR.match(item, done)) and not _INITIALS.match(item, done):
         label = _label(found)
         if done > start and outline.would_close(label):
@@ -167,6 +175,12 @@ class _Outline:
         if written and written[0][1].isdigit():
             written[0] = written[0][1:-1]
         self.reference, self.lead_in = "".join(written), self._levels[-1][2] if written else ""
+
+    def is_continued_by(self, number: int) -> bool:
+        return any(
+            style == "number" and label.isdecimal() and 0 < number - int(label) <= _WIDEST_GAP
+            for style, label, _ in self._levels
+        )
 
     def would_close(self, label: str) -> bool:
         """Whether entering a label would end the innermost level."""

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import starmap
 from typing import Any
 
 import polars as pl
@@ -10,6 +11,8 @@ from jurigraph.ingest.treaties.records import Treaty
 from jurigraph.treaties.alignment import ISSUES
 from jurigraph.treaties.comparison.rows import DIFFERENCES, FORMALITY, IDENTICAL, ONLY_A, ONLY_B
 from jurigraph.treaties.judge import RELEVANT, STYLISTIC
+from jurigraph.treaties.judge.rules import Rule
+from jurigraph.treaties.judge.units import Quantity, units_of
 from jurigraph.treaties.reports.phrases import SIDES, Record, change_of, is_of_place, is_sure
 
 _TEXTS = pl.List(pl.String)
@@ -65,21 +68,32 @@ def _line(issue: str, covering: Sequence[tuple[Record, list[str]]], labels: Sequ
         "issue": issue,
         **{f"articles_{side}": articles[side] for side in SIDES},
         "label": label,
-        "differs_in": _points([row for row, sides in covering if sides[1:]]),
+        "differs_in": _points([row for row, sides in covering if sides[1:] and row["issue"] == issue]),
         **{each: counts[each] for each in _COUNTED},
         "filed_under": list(dict.fromkeys(row["issue"] for row, _ in covering)),
     }
 
 
 def _points(rows: Sequence[Record]) -> list[str]:
-    """The surest first. A short edit is quoted if it speaks for itself; any other is told by a sure reason."""
-    points = []
-    for row in rows:
-        edits = [edit for edit in row["edits"] if edit["label"] == RELEVANT]
-        for edit in edits:
-            is_telling = len(edits) <= _FEW_EDITS or (is_sure(edit) and edit["a"] and edit["b"])
-            is_quoted = is_telling and not is_of_place(edit) and len(edit["a"] + edit["b"]) <= _LONGEST_EXAMPLE
-            if is_quoted or is_sure(edit):
-                doubt = not is_sure(edit), -(edit["confidence"] or 1)
-                points.append((doubt, change_of(edit) if is_quoted and edit["a"] != edit["b"] else edit["reason"]))
-    return list(dict.fromkeys(point for _, point in sorted(points)))
+    """In what the rows differ, the surest first."""
+    edits = [
+        (edit, len(row["edits"]) <= _FEW_EDITS) for row in rows for edit in row["edits"] if edit["label"] == RELEVANT
+    ]
+    edits.sort(key=lambda each: (not is_sure(each[0]), -(each[0]["confidence"] or 1)))
+    return list(dict.fromkeys(filter(None, starmap(_point, edits))))
+
+
+def _point(edit: Record, is_among_few: bool) -> str | None:
+    """An edit's figures or its words, where they speak for themselves; or else its reason, if that is sure."""
+    if edit["reason"] in (Rule.PERIOD.reason, Rule.AMOUNT.reason):
+        a, b = (_figures(edit[side]) for side in SIDES)
+        if len(a) == len(b) == 1:
+            return change_of({**edit, "a": a[0], "b": b[0]})
+    is_quotable = not is_of_place(edit) and edit["a"] != edit["b"] and len(edit["a"] + edit["b"]) <= _LONGEST_EXAMPLE
+    if is_quotable and (is_among_few or (is_sure(edit) and edit["a"] and edit["b"])):
+        return change_of(edit)
+    return str(edit["reason"]) if is_sure(edit) else None
+
+
+def _figures(text: str) -> list[str]:
+    return [text[unit.start : unit.end] for unit in units_of(text) if isinstance(unit.meaning, Quantity)]

@@ -165,7 +165,7 @@ def _issue_line(line: Record) -> IssueLine:
     details = line["differs_in"][:_POINTS_SHOWN]
     if label == RELEVANT:
         if line[RELEVANT] and not details:
-            details.append(f"{counted(line[RELEVANT], 'clause')} worded otherwise")
+            details.append(f"in {counted(line[RELEVANT], 'clause')}")
         if more := [f"{name} adds {line[own]}" for name, own in (("A", ONLY_A), ("B", ONLY_B)) if line[own]]:
             details.append(", ".join(more))
     a, b = (short_list(line[f"articles_{side}"]) for side in SIDES)

@@ -116,7 +116,7 @@ def test_two_uploaded_drafts_show_every_change_and_give_a_redline(page):
     expect(page.locator(".pair:visible")).to_have_count(compare(*files).changes.height)
     expect(page.locator("mark", has_text="Wishing")).to_be_visible()
     redline = docx.Document(io.BytesIO(downloaded(page, page.get_by_role("link", name="Word redline"))))
-    assert any("a period differs" in comment.text for comment in redline.comments)
+    assert any("only one text names the State" in comment.text for comment in redline.comments)
 
 
 def test_clauses_over_time_and_by_country(page):

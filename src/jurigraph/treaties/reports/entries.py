@@ -76,7 +76,7 @@ class Entries:
 
     def renumberings(self, rows: Sequence[Record]) -> Entry:
         """One line for the articles, and one for the paragraphs of each article."""
-        numbers = defaultdict(list)
+        numbers: dict[str, list[str]] = defaultdict(list)
         for row in rows:
             is_article = row["reference_a"] == HEADING
             what = "Articles" if is_article else f"Paragraphs of {self._places.article(row['article_a'])}"

@@ -15,18 +15,15 @@ from jurigraph.treaties.judge.rules import Rule
 from jurigraph.treaties.judge.units import Quantity, units_of
 from jurigraph.treaties.reports.phrases import SIDES, Record, change_of, is_of_place, is_sure
 
-_TEXTS = pl.List(pl.String)
 _COUNTED = (*DIFFERENCES, STYLISTIC, IDENTICAL)
-_SCHEMA = pl.Schema(
-    {
-        **dict.fromkeys(("group", "issue"), pl.String),
-        **dict.fromkeys(("articles_a", "articles_b"), _TEXTS),
-        "label": pl.String,
-        "differs_in": _TEXTS,
-        **dict.fromkeys(_COUNTED, pl.Int64),
-        "filed_under": _TEXTS,
-    }
-)
+_SCHEMA: dict[str, Any] = {
+    **dict.fromkeys(("group", "issue"), pl.String),
+    **dict.fromkeys(("articles_a", "articles_b"), pl.List(pl.String)),
+    "label": pl.String,
+    "differs_in": pl.List(pl.String),
+    **dict.fromkeys(_COUNTED, pl.Int64),
+    "filed_under": pl.List(pl.String),
+}
 _LONGEST_EXAMPLE = 40  # characters of an edit, both sides together
 _FEW_EDITS = 2  # among more, one edit's words are a fragment of a sentence that was written anew
 

@@ -68,8 +68,8 @@ class Study:
         def view(query: int, hidden: Array) -> View:
             return View(~hidden & (np.arange(len(ids)) != query), float(history.assumed_days[query]))
 
-        others = np.flatnonzero(~in_sample & (linked @ ~in_sample > 0))
-        others = np.random.default_rng(0).permutation(others)[:MOST_QUERIES].tolist()
+        outside = np.flatnonzero(~in_sample & (linked @ ~in_sample > 0))
+        others = np.random.default_rng(0).permutation(outside)[:MOST_QUERIES].tolist()
         lessons = {query: (view(query, in_sample), linked[[query]].indices) for query in others}
         views = {query: view(query, np.zeros(len(ids), bool)) for query in np.flatnonzero(in_sample).tolist()}
         links = self._law.citations.select("source", "target")

@@ -83,7 +83,8 @@ class BM25:
         return counts.astype(np.float32)
 
     def query_weights(self, counts: Integers, rarity: Floats) -> Floats:
-        return counts.astype(np.float32) * rarity
+        weights: Floats = counts.astype(np.float32) * rarity
+        return weights
 
     def text_weights(self, counts: Integers, rarity: Floats, sizes: Floats, mean_size: float) -> Floats:
         return (counts / (counts + self.K1 * (1 - self.B + self.B * sizes / mean_size))).astype(np.float32)
@@ -110,7 +111,7 @@ class LexicalIndex:
     def write(cls, folder: Path, postings: Postings, formula: Formula) -> LexicalIndex:
         """`folder` is the one that holds the postings."""
 
-        def mass(part: Postings) -> NDArray[np.intp]:
+        def mass(part: Postings) -> NDArray[np.float64]:
             frequencies = part.frequencies()
             rarity = np.repeat(formula.rarity(frequencies, part.text_count), frequencies)
             return np.bincount(part.texts(), formula.mass(part.counts, rarity), part.text_count)

@@ -72,7 +72,8 @@ class _Dense:
         self._vectors = centred(means, self._centre)
 
     def scores(self, text: str, among: Mask, k: int) -> Floats:
-        return np.where(among, np.minimum(self._vectors @ centred(self._embed([text]), self._centre)[0], 1), 0)
+        cosines: Floats = np.minimum(self._vectors @ centred(self._embed([text]), self._centre)[0], 1)
+        return np.where(among, cosines, 0)
 
     def neighbours(self, scratch: Path) -> pl.DataFrame:
         return dense.neighbours(self._vectors, scratch)

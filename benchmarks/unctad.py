@@ -8,6 +8,7 @@ from measure import data_folder
 from jurigraph.treaties.categories import load_categoriser
 from jurigraph.treaties.comparison import compare_treaties
 from jurigraph.treaties.judge import load_judge
+from jurigraph.treaties.reports.redline import Draft
 from jurigraph.treaties.training.edit import is_test_treaty, read_edit
 
 PAIRS = 100
@@ -36,7 +37,7 @@ FEATURES = [
 ]
 
 folder = data_folder() / "treaties"
-treaties = {treaty.name: treaty for treaty in read_edit(folder / "edit") if is_test_treaty(treaty.id)}
+treaties = {treaty.name: Draft(treaty) for treaty in read_edit(folder / "edit") if is_test_treaty(treaty.id)}
 coded = pl.read_csv(folder / "unctad-mapping.csv", infer_schema=False).filter(pl.col("name").is_in(list(treaties)))
 chance = random.Random(0)
 for feature, codes, words, kind in FEATURES:

@@ -50,11 +50,9 @@ def as_pair(folder, text):
     from jurigraph.treaties.judge import load_judge
 
     judge, (a, _, b) = load_judge(), text.partition("|")
-    pair = judge.concepts.encode(a), judge.concepts.encode(b)
-    verdict, turned = judge.judge_encoded([pair, pair[::-1]])
+    verdict, turned = judge.judge([(a, b), (b, a)])
     assert verdict.label == turned.label
-    if verdict.kinds:
-        judge.spans(pair, verdict.kinds)
+    assert all(a[edit.start_a : edit.end_a] == edit.a for edit in verdict.edits)
 
 
 def as_argument(folder, text):

@@ -14,6 +14,6 @@ UNWIND departing AS t
 WITH t, s, usual, users, d
 WHERE NOT t.id IN users
 RETURN t.id AS treaty, t.year AS year, s.text AS text, usual.text AS usual_text, size(users) AS usual_treaties,
-  d.kinds AS kinds, d.confidence AS confidence
+  d.kinds AS kinds, d.confidence AS confidence, d.model AS model
 ORDER BY usual_treaties DESC, treaty, text, usual_text
 LIMIT $limit

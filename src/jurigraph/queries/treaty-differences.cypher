@@ -12,5 +12,6 @@ WHERE t.id <> $treaty AND ($other IS NULL OR t.id = $other)
 WITH article, h, s, d, theirs, count(DISTINCT t) AS treaties, min(t.id) AS example
 WHERE d.label = $label OR (d IS NULL AND $other IS NOT NULL)
 RETURN article.number AS article, s.text AS a, theirs.text AS b, coalesce(d.label, 'unpaired') AS label, d.kinds AS kinds,
-  d.confidence AS confidence, treaties, example, article.position AS article_position, h.position AS position
+  d.confidence AS confidence, treaties, example, article.position AS article_position, h.position AS position,
+  d.model AS model
 ORDER BY article_position, position, b

@@ -19,13 +19,14 @@ from jurigraph.treaties.training.categories import category_accuracy, read_title
 from jurigraph.treaties.training.concepts import learn_concepts
 from jurigraph.treaties.training.edit import is_test_treaty, labelled_pairs, read_edit
 from jurigraph.treaties.training.edit_labels import MEASURING, WEIGHING, edits_as_pairs, with_rewordings, written_edits
+from jurigraph.treaties.training.jobs import train_jobs
 from jurigraph.treaties.training.judge import Lessons, cross_validate, edit_scores, pair_scores, train_judge
 
 
 def train_default(
     edit: PathLike, out: PathLike, workbook: PathLike | None = None, labels: PathLike | None = None
 ) -> pl.DataFrame:
-    """Train the judge on the shipped labels and your own; with EDIT's workbook, the categories too.
+    """Train the judge on the shipped labels and your own, and the clauses' jobs; with a workbook, the categories.
 
     The edit model stays as it is: the one that `train_edits` wrote to `out`, or else the shipped one.
     """
@@ -38,7 +39,7 @@ def train_default(
     log.info("Training the judge on %d pairs", pairs.height)
     pair_model, weighing = train_judge(_lessons(edit, pairs, out), learn_concepts(treaties))
     weighing.write(out / WEIGHING_FILE)
-    models = {"judge": pair_model}
+    models = {"judge": pair_model, "jobs": train_jobs(edit)}
     if workbook:
         log.info("Training the categories on %d treaties", len(treaties))
         models["categories"] = train_categories(treaties, read_title_labels(Path(workbook), everything))

@@ -22,6 +22,8 @@ ITEM_HEADING = re.compile(
 )
 """Matches the start of an item's title or of its first sentence; `article` is the first number that it names."""
 _LONGEST_HEADING = 120
+# On signing   Upon the signature of   At the time of signing
+_PROTOCOL_OPENING = re.compile(r"(?:On|Upon|At) (?:the )?(?:time of (?:the )?)?sign(?:ing|ature)\b")
 
 
 def annex_articles(
@@ -37,6 +39,12 @@ def annex_articles(
         heading = lines[index : index + is_title]
         title, start = heading[0].text if heading else None, index + is_title
     return articles
+
+
+def untitled_protocol(lines: Sequence[Line], closing: int) -> int:
+    """Where a protocol with no title starts, after the closing formula's first line; or else the end of the lines."""
+    openings = (index for index in range(closing + 1, len(lines)) if _PROTOCOL_OPENING.match(lines[index].text))
+    return next(openings, len(lines))
 
 
 def _item_starts(lines: Sequence[Line]) -> Iterator[tuple[int, bool]]:

@@ -11,7 +11,7 @@ from jurigraph.errors import InputError
 from jurigraph.ingest.dates import parse_date
 from jurigraph.ingest.language import is_foreign
 from jurigraph.ingest.lines import Line, Page, joined, letters
-from jurigraph.ingest.treaties.annexes import annex_articles
+from jurigraph.ingest.treaties.annexes import annex_articles, untitled_protocol
 from jurigraph.ingest.treaties.headings import SIGNATURE, Heading, find_headings, with_contents_marked
 from jurigraph.ingest.treaties.notes import sentences_of, with_notes
 from jurigraph.ingest.treaties.records import Article, Part, Sentence, Treaty, value_of, with_chapter_headings
@@ -118,7 +118,9 @@ def _body(lines: Sequence[Line], headings: Sequence[Heading], is_wrapped: bool) 
         yield Article(number, title, sentences, part if number or sentences else "heading", chapter)
         if body[closing:]:
             chapter, is_signed = None, True
-            yield Article(None, None, sentences_of(body[closing:], is_wrapped), "closing")
+            protocol = untitled_protocol(body, closing)
+            yield Article(None, None, sentences_of(body[closing:protocol], is_wrapped), "closing")
+            yield from annex_articles(None, [], body[protocol:], is_wrapped)
 
 
 def _opens(lines: Sequence[Line], heading: Heading, word: str) -> bool:

@@ -16,7 +16,7 @@ from jurigraph.ingest.treaties.headings import SIGNATURE, Heading, find_headings
 from jurigraph.ingest.treaties.notes import sentences_of, with_notes
 from jurigraph.ingest.treaties.records import Article, Part, Sentence, Treaty, value_of, with_chapter_headings
 from jurigraph.ingest.treaties.rows import CELL_EDGE, with_rows_joined
-from jurigraph.ingest.treaties.sentences import ENUMERATOR
+from jurigraph.ingest.treaties.sentences import CLOSING, ENUMERATOR
 from jurigraph.ingest.treaties.translations import with_translation_marked
 
 _TITLE = re.compile(r"(?:Bilateral |Model |Fictional )*(?:Agreement|Treaty|Convention|Accord)\b", re.I)
@@ -24,7 +24,6 @@ _LONGEST_NAME = 250
 _PREAMBLE = re.compile(
     r"The (?:Government|Kingdom|\w+ Republic|Republic|State|Contracting|Parties)|Preamble|Desiring|Recogni", re.I
 )
-_CLOSING = re.compile(r"I(?i:n (?:witness|faith) (?:whereof|thereof|of))|D(?i:one (?:at|in|on))\b")
 _TWO_COLUMNS = re.compile(r"^Art\w+\s*(\d+) Art\w+\s*\1$", re.M)
 # this 11th day of December, 1996   or   December 11th, 1996
 _SIGNED = re.compile(
@@ -138,7 +137,7 @@ def _parted(lines: Sequence[Line], heading: Heading, end: int) -> tuple[list[Lin
 
 def _closing(lines: Sequence[Line], is_last: bool) -> int:
     for index, line in enumerate(lines):
-        if _CLOSING.match(line.text) or (is_last and SIGNATURE.match(line.text.partition(CELL_EDGE)[0])):
+        if CLOSING.match(line.text) or (is_last and SIGNATURE.match(line.text.partition(CELL_EDGE)[0])):
             return index
     return len(lines)
 

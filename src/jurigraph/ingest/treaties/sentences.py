@@ -23,6 +23,7 @@ ENUMERATOR = re.compile(
 # 100.  (2024)  Such a number may be a year or an amount, so it numbers an item only where it continues a list.
 _LONG_ENUMERATOR = re.compile(r"\(?(\d{3,5})[.)]\s+")
 _WIDEST_GAP = 20  # between the numbers of a list, where items were deleted
+CLOSING = re.compile(r"I(?i:n (?:witness|faith) (?:whereof|thereof|of))|D(?i:one (?:at|in|on))\b")
 _ENDS_CLAUSE = re.compile(r"(?:[.;:!?]|[.;:][\"”’)\]]|[;,] ?(?:and|or|and/or),?|:\s?[-–—])\s*\d{0,2}$")
 _ENDS_ITEM = re.compile(r"(?:,|\b(?:means?|includes?|following|and|or))$")
 _AWAITS_NUMBER = re.compile(r"(?:paragraphs?|articles?|sections?|items?|clauses?|\(\w{1,3}\),? (?:and|or|to))$", re.I)
@@ -154,7 +155,7 @@ def _starts_paragraph(before: str, line: str, width: int | None, due: set[str]) 
     if line[0].islower():
         return ends_clause and is_short and not (width and tail[-1] not in ";:")
     if ends_clause:
-        return tail[-1] in ";:" or is_short
+        return tail[-1] in ";:" or is_short or bool(CLOSING.match(line))
     if tail.endswith(","):
         return bool(re.match(r"(?:[A-Z][a-z]+ing|[A-Z]+ING|Convinced|Conscious|Aware|Have|HAVE)\b", line)) and is_short
     # A heading or a name on a line of its own, unless a small word shows that more is to come.

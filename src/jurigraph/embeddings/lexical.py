@@ -83,8 +83,7 @@ class BM25:
         return counts.astype(np.float32)
 
     def query_weights(self, counts: Integers, rarity: Floats) -> Floats:
-        weights: Floats = counts.astype(np.float32) * rarity
-        return weights
+        return counts.astype(np.float32) * rarity  # type: ignore[no-any-return]
 
     def text_weights(self, counts: Integers, rarity: Floats, sizes: Floats, mean_size: float) -> Floats:
         return (counts / (counts + self.K1 * (1 - self.B + self.B * sizes / mean_size))).astype(np.float32)

@@ -87,8 +87,7 @@ class Mover:
 
         bounds = np.concatenate(in_parallel(outward, blocks(len(listed), 100), "Bounding"))
         # The sum of the three lower bounds orders better than the greatest.
-        order: NDArray[np.intp] = np.argsort(bounds + rough[listed], kind="stable")
-        return listed[order[:count]]
+        return listed[np.argsort(bounds + rough[listed], kind="stable")[:count]]  # type: ignore[no-any-return]
 
 
 def as_shares(counts: csr_array) -> csr_array:

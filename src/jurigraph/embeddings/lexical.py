@@ -83,10 +83,10 @@ class BM25:
         return counts.astype(np.float32)
 
     def query_weights(self, counts: Integers, rarity: Floats) -> Floats:
-        return counts.astype(np.float32) * rarity  # type: ignore[no-any-return]
+        return counts.astype(np.float32) * rarity
 
     def text_weights(self, counts: Integers, rarity: Floats, sizes: Floats, mean_size: float) -> Floats:
-        return (counts / (counts + self.K1 * (1 - self.B + self.B * sizes / mean_size))).astype(np.float32)
+        return np.asarray(counts / (counts + self.K1 * (1 - self.B + self.B * sizes / mean_size)), np.float32)
 
     def finish(self, dots: Floats, query_sizes: Floats, sizes: Floats) -> Floats:
         return dots

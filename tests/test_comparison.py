@@ -104,6 +104,36 @@ def test_moves_between_articles_and_lists():
     assert {"moved to another list", "moved to another article"} <= set(reasons(moved))
 
 
+def test_a_dotted_reference_names_a_paragraph(compare):
+    draft = treaty().replace("that Article 3", "that Article 2.2")
+    assert compare(draft, draft.replace("Article 2.2", "Article 2(2)")).differences.is_empty()
+    inserted = draft.replace("2. Each Party shall accord", "2. Visas shall be granted.\n3. Each Party shall accord")
+    assert compare(draft, inserted.replace("3. Paragraph 2", "4. Paragraph 3")).relevant["article_a"].to_list() == ["5"]
+
+
+def test_a_note_on_another_sentence_has_moved(compare):
+    first, second = (
+        f"{treaty().replace(end, f'{end}[^1]')}\n\n[^1]: Taxes are excluded."
+        for end in ("equitable treatment.", "third State.")
+    )
+    assert reasons(compare(first, second).changes) == ["the note belongs to another sentence"]
+
+
+@pytest.mark.parametrize(("division", "first", "second"), [("Section", "A", "B"), ("Chapter", "I", "II")])
+def test_an_article_in_another_section_or_chapter_has_moved(compare, division, first, second):
+    draft = treaty().replace("## Article 1", f"# {division} {first} Obligations\n## Article 1")
+    a, b = (draft.replace(f"## Article {n}", f"# {division} {second} Procedure\n## Article {n}") for n in (4, 3))
+    changes = compare(a, b).changes
+    assert (changes["article_a"].to_list(), changes["label"].to_list()) == (["3"], ["relevant"])
+    assert reasons(changes) == [f"moved to another {division.lower()}"]
+
+
+def test_definitions_may_change_places(compare):
+    first, second = (line[3:] for line in ARTICLES["Definitions"].split("\n"))
+    a, b = (treaty({**ARTICLES, "Definitions": text}) for text in (f"{first}\n\n{second}", f"{second}\n\n{first}"))
+    assert compare(a, b).changes["label"].to_list() == ["stylistic"]
+
+
 def test_articles_in_another_order_have_not_lost_their_sentences(compare):
     order = ["Definitions", "Treatment", "Expropriation", "Disputes", "Transfers"]
     comparison = compare(treaty(), treaty({heading: ARTICLES[heading] for heading in order}))

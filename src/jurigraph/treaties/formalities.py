@@ -15,7 +15,8 @@ _NAMING_THE_PARTIES = re.compile(
     r"\(?here(?:in)? ?(?:after|under|below)\b.{0,90}$|\b(?:of|the|and|on|one|other|hand|part)\b", re.I
 )
 _EMPTY = re.compile(
-    r"(?:(?:Have )?agreed? (?:as follows|(?:up)?on the following)|(?:Ad|To|Re|With respect to) Article \w+|\d{0,2})\W*",
+    r"(?:(?:Have )?agreed? (?:as follows|(?:up)?on the following)|(?:Ad|To|Re|With respect to) Article \w+"
+    r"|(?:Section|Chapter|Part) \w{1,4}|\d{0,2})\W*",
     re.I,
 )
 _COMMON_WORD = re.compile(r"\b[a-z]{3,}")

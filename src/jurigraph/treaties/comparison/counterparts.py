@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 
 from jurigraph.ingest.treaties.records import Article
 from jurigraph.treaties.alignment import Alignment, Match
+from jurigraph.treaties.comparison.definitions import Definitions
 from jurigraph.treaties.comparison.protocols import Qualified
 from jurigraph.treaties.comparison.sides import Side
 
@@ -19,6 +20,7 @@ class Counterparts:
         self.match_of = [{i: n for n, match in enumerate(self.matches) for i in match[side]} for side in SIDES]
         """For each side, the number of the match that holds a passage."""
         self.qualified = Qualified(a), Qualified(b)
+        self.definitions = Definitions(a), Definitions(b)
         self.articles = self._paired_articles()
         """From the position of an article of A to that of its counterpart."""
 

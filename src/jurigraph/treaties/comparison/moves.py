@@ -10,7 +10,7 @@ from jurigraph.treaties.comparison.counterparts import SIDES, A, B, Counterparts
 from jurigraph.treaties.comparison.rows import Row, fact
 from jurigraph.treaties.comparison.sides import Passage
 
-_KIND = "scope"  # a rule in another place applies to other things
+KIND_OF_MOVE = "scope"  # a rule in another place applies to other things
 _OWN_PLACE = ("this article", "the present article")
 
 
@@ -40,30 +40,36 @@ def _names_its_article(row: Row) -> bool:
 
 
 def _note_within_article(paired: Sequence[tuple[Row, Match]], counterparts: Counterparts) -> None:
-    reordered = out_of_order([match.b[0] for _, match in paired])
+    # A note has no order of its own: it follows its mark.
+    in_body = [match for _, match in paired if _first_passages(match, counterparts)[A].carrier is None]
+    reordered = {in_body[position] for position in out_of_order([match.b[0] for match in in_body])}
     renumberings: set[tuple[tuple[str, ...], ...]] = set()
-    for position, (row, match) in enumerate(paired):
+    for row, match in paired:
         a, b = _first_passages(match, counterparts)
-        if _is_in_another_list(a, b, counterparts):
+        if not _stand_in_one_row(a.carrier, b.carrier, counterparts):
+            _note_move(row, match, counterparts, "the note belongs to another sentence")
+        elif a.lead_in != b.lead_in and not _stand_in_one_row(a.opener, b.opener, counterparts):
             _note_move(row, match, counterparts, "moved to another list")
-        elif position in reordered and not (a.lead_in and b.lead_in):
+        elif match in reordered and not (a.lead_in and b.lead_in) and not _opens_a_definition(match, counterparts):
             _note_move(row, match, counterparts, "moved within the article")
-        elif position in reordered:
-            row.is_moved = True
-            row.edits.append(fact(a.reference, b.reference, "the list has another order"))
+        elif match in reordered:
+            _note_move(row, match, counterparts, "the list has another order", None)
         elif a.reference != b.reference and (renumbering := _renumbering(a, b)) not in renumberings:
             renumberings.add(renumbering)
             row.edits.append(fact(a.reference, b.reference, "the paragraph has another number"))
 
 
-def _is_in_another_list(a: Passage, b: Passage, counterparts: Counterparts) -> bool:
-    if a.opener is None and b.opener is None:
-        return False
-    openers = [
-        None if each.opener is None else counterparts.match_of[side].get(each.opener)
-        for side, each in enumerate((a, b))
-    ]
-    return openers[A] != openers[B] and a.lead_in != b.lead_in
+def _stand_in_one_row(in_a: int | None, in_b: int | None, counterparts: Counterparts) -> bool:
+    """Also where neither has a counterpart: those are shown in rows of their own."""
+    if in_a is None or in_b is None:
+        return in_a is in_b
+    return counterparts.match_of[A].get(in_a) == counterparts.match_of[B].get(in_b)
+
+
+def _opens_a_definition(match: Match, counterparts: Counterparts) -> bool:
+    """Definitions may stand in any order."""
+    terms, index = counterparts.definitions[A].terms, match.a[0]
+    return bool(terms[index]) and (index == 0 or terms[index - 1] != terms[index])
 
 
 def _renumbering(a: Passage, b: Passage) -> tuple[tuple[str, ...], ...]:
@@ -76,11 +82,13 @@ def _renumbering(a: Passage, b: Passage) -> tuple[tuple[str, ...], ...]:
     return old, new
 
 
-def _note_move(row: Row, match: Match, counterparts: Counterparts, reason: str) -> None:
+def _note_move(
+    row: Row, match: Match, counterparts: Counterparts, reason: str, kind: str | None = KIND_OF_MOVE
+) -> None:
     passages = _first_passages(match, counterparts)
     old, new = (counterparts.sides[side].place(passages[side]) for side in SIDES)
     row.is_moved = True
-    row.edits.append(fact(old, new, reason, _KIND))
+    row.edits.append(fact(old, new, reason, kind))
 
 
 def _first_passages(match: Match, counterparts: Counterparts) -> tuple[Passage, Passage]:

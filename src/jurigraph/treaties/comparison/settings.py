@@ -37,8 +37,11 @@ class Outline:
     def find(self, target: Target, home: Passage) -> Place | None:
         """Where a reference in the passage `home` points."""
         if target.division == ARTICLE:
-            article = self._article(target.number, home)
-            candidates = [] if article is None else [Place(article, target.paragraphs)]
+            # "Article 9.2" is an article of that number, or else the second paragraph of Article 9.
+            outer, _, paragraph = target.number.rpartition(".")
+            readings = ((target.number, target.paragraphs), (outer, (paragraph, *target.paragraphs)))
+            articles = ((self._article(number, home), paragraphs) for number, paragraphs in readings)
+            candidates = [Place(article, paragraphs) for article, paragraphs in articles if article is not None]
         elif target.division == PARAGRAPH:  # "subparagraph (a)" is looked for in the nearest paragraph first
             depths = range(len(home.paragraphs), -1, -1)
             candidates = [Place(home.article, home.paragraphs[:depth] + target.paragraphs) for depth in depths]

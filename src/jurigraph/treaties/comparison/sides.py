@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from jurigraph.errors import JurigraphError
-from jurigraph.ingest.treaties.records import Treaty
+from jurigraph.ingest.treaties.records import Article, Treaty
 from jurigraph.treaties.alignment import Clause
 from jurigraph.treaties.categories import Categoriser
 from jurigraph.treaties.formalities import states_a_rule
 
 MAX_SENTENCES = 12_000
 _LABEL = re.compile(r"[^()\s]+")
+_NOTE = re.compile(r"(?:^|, )[a-z]{4,}.*")  # the end of a reference such as "2, footnote 1"
 
 
 class Passage(NamedTuple):
@@ -25,11 +26,13 @@ class Passage(NamedTuple):
     opener: int | None
     """For a list item, the passage that opens the list."""
     is_rule: bool
+    carrier: int | None
+    """For a note, the passage that has its mark."""
 
     @property
     def paragraphs(self) -> tuple[str, ...]:
         """`("2", "a")` for `2(a)`, and for a footnote to it."""
-        return tuple(_LABEL.findall(self.reference.partition(",")[0].lower()))
+        return tuple(_LABEL.findall(_NOTE.sub("", self.reference).lower()))
 
 
 class Side:
@@ -39,16 +42,26 @@ class Side:
             raise JurigraphError(f"{treaty.id} has over {MAX_SENTENCES} sentences. Choose a part of it with --chapter.")
         self.articles = treaty.articles
         self.categories = [found.category for found in categoriser.categorise([treaty.articles], titles)]
+        self.chapters = {article.chapter for article in treaty.articles}
         self.passages: list[Passage] = []
         self.extents: list[range] = []
         """The passages of each article."""
+        self.sections: list[int | None] = []
+        """For each article, the position of the section's heading under which it stands."""
+        section = None
         for position, article in enumerate(treaty.articles):
-            start, latest = len(self.passages), dict[str, int]()
-            for text, reference, lead_in in article.sentences:
-                is_rule = states_a_rule(article.part, text)
-                self.passages.append(Passage(text, reference, lead_in, position, latest.get(lead_in), is_rule))
-                latest[text] = len(self.passages) - 1
-            self.extents.append(range(start, len(self.passages)))
+            self.sections.append(section if article.part == "article" else None)
+            section = position if article.part == "heading" else self.sections[-1]
+            self._add(position, article)
+
+    def _add(self, position: int, article: Article) -> None:
+        start, latest, last_in_body = len(self.passages), dict[str, int](), None
+        for index, (text, reference, lead_in) in enumerate(article.sentences, start):
+            is_note, is_rule = _NOTE.search(reference), states_a_rule(article.part, text)
+            carrier = last_in_body if is_note else None
+            self.passages.append(Passage(text, reference, lead_in, position, latest.get(lead_in), is_rule, carrier))
+            latest[text], last_in_body = index, last_in_body if is_note else index
+        self.extents.append(range(start, len(self.passages)))
 
     def clauses(self) -> list[Clause]:
         """As the aligner reads them."""
@@ -61,4 +74,4 @@ class Side:
         """`Article 3, paragraph 2(a)`, in words that fit a sentence."""
         article = self.articles[passage.article]
         name = f"Article {article.number}" if article.number and article.part == "article" else article.label
-        return f"{name}, paragraph {passage.reference}" if passage.reference else name
+        return ", ".join(filter(None, (name, ("paragraph " if passage.paragraphs else "") + passage.reference)))

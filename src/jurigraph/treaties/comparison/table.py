@@ -9,7 +9,6 @@ import polars as pl
 
 from jurigraph.treaties.alignment import OTHER, Alignment
 from jurigraph.treaties.comparison.counterparts import SIDES, A, B, Counterparts
-from jurigraph.treaties.comparison.definitions import Definitions
 from jurigraph.treaties.comparison.rows import IDENTICAL, Cell, Row
 from jurigraph.treaties.comparison.weights import weight
 from jurigraph.treaties.judge import EDITS, Edit
@@ -45,7 +44,7 @@ class Table:
         self._sides, self._qualified = counterparts.sides, counterparts.qualified
         self._issues = alignment.issues_a, alignment.issues_b
         self._further_issues = alignment.further_issues_a, alignment.further_issues_b
-        self._definitions = [Definitions(side) for side in self._sides]
+        self._definitions = counterparts.definitions
         self._issues_of_article = cache(self._count_issues)
 
     def of(self, rows: Sequence[Row]) -> pl.DataFrame:

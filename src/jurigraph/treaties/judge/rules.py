@@ -23,7 +23,7 @@ LONGEST_CHANGE = 60
 class Rule(Enum):
     """Each with the kind of legal difference, or None if the change is harmless, and the reason in plain words."""
 
-    SPELLING = None, "spelling, capitals or quotation marks"
+    SPELLING = None, "spelling, spaces, capitals or quotation marks"
     EQUIVALENT = None, "another wording of the same term"
     MISPRINT = None, "a misprint"
     NUMBERING = None, "an item's number or final mark"
@@ -36,6 +36,8 @@ class Rule(Enum):
 
     PERIOD = "quantity", "a period differs"
     AMOUNT = "quantity", "a number or date differs"
+    CURRENCY = "quantity", "another currency is named"
+    FORUM = "procedure", "another forum or set of rules is named"
     OTHER_CLAUSE = "scope", "the reference does not point to the same clauses"
     BARE_REFERENCE = "scope", "another number is referred to, and nothing shows that the clause is the same"
     OTHER_STATE = "scope", "another State or territory is named"
@@ -57,6 +59,8 @@ _EVERY_PARTY = {"each", "either", "neither", "both"}
 _JOINING = {"and", "or", "nor", ",", ";", "/"}
 _PREPOSITIONS = {"by", "in", "of", "on", "to", "with", "for", "from"}
 _RELATIVE_PRONOUNS = {"which", "who", "whose"}
+_CURRENCIES = set("$ € £ ¥ usd eur gbp jpy chf aud cad cny rmb hkd sgd nzd inr sdr".split())
+_FORUMS = {"icsid", "uncitral", "icc", "icj", "pca", "lcia", "scc", "siac", "hkiac"}
 _TERRITORIES = {"aruba", "hong_kong", "macao"}
 # "shall be held in", "the seat shall be", "shall not apply to": what follows is a place, not a party.
 _BEFORE_PLACE = re.compile(
@@ -107,6 +111,8 @@ class Pair:
             return Rule.EXCHANGE
         if keys_a + keys_b == [","] and self._are_drafts and self._is_before_relative_clause(change):
             return Rule.COMMA
+        if keys_a and "".join(keys_a) == "".join(keys_b) and "".join(keys_a).isalpha():
+            return Rule.SPELLING
         if self._is_misprint(old, new):
             return Rule.MISPRINT
         return Rule.TOO_LONG if max(len(old), len(new)) > LONGEST_CHANGE else None
@@ -211,6 +217,13 @@ class Pair:
         replaced = {*old, *new} if len(old) == len(new) == 1 else set()
         if replaced and replaced <= MONTHS:
             return Rule.AMOUNT
+        if replaced and replaced <= _CURRENCIES:
+            return Rule.CURRENCY
+        # One that the other sentence names elsewhere has only moved.
+        if _FORUMS.intersection(old).difference(self._counts[1]) and _FORUMS.intersection(new).difference(
+            self._counts[0]
+        ):
+            return Rule.FORUM
         if replaced == {"shall", "should"} or (replaced == {"shall", "may"} and not self._is_negated(change)):
             return Rule.MODAL
         if old + new == ["not"] and self._rewordings == 1:
@@ -231,12 +244,10 @@ class Pair:
         return [Counter(unit.key for unit in cut.units) for cut in (self.a, self.b)]
 
     def _is_misprint(self, old: Sequence[Unit], new: Sequence[Unit]) -> bool:
-        """A space gained or lost, or one wrong letter that makes no other word."""
+        """One wrong letter that makes no other word."""
         if not (old and new and all(unit.key.isalpha() for unit in (*old, *new))):
             return False
         one, other = ("".join(unit.key for unit in side) for side in (old, new))
-        if one == other:
-            return True
         if len(old) + len(new) > 2 or min(len(one), len(other)) < _SHORTEST_MISPRINT or OSA.distance(one, other) > 1:
             return False
         # Rare words differ in law by their first or last letters: "atypical", "licenser" and "licensee".

@@ -46,7 +46,7 @@ def change_of(edit: Record, longest: int | None = None) -> str:
     """`“six months” → “three months”`. Words beyond `longest` characters are left out."""
     a, b = edit["a"], edit["b"]
     if is_of_place(edit):
-        return f"from {a or 'none'} to {b or 'none'}"
+        return f"in {a}" if a == b else f"from {a or 'none'} to {b or 'none'}"
     if longest:
         a, b = (shorten(words, longest, placeholder=" …") for words in (a, b))
     if a == b:

@@ -15,6 +15,7 @@ from jurigraph.workers import in_parallel
 
 UNSURE_WEIGHT = 0.5
 _FOLDS = 5
+_REGULARISATION = 2
 _MEASURE_SCALE = 0.15
 
 
@@ -63,7 +64,7 @@ def _fit_linear(found: Differences, questions: list[tuple[Array, Array]], weight
         target, among = question
         if len(set(target[among])) < 2:
             return np.append(np.zeros(features.shape[1]), -5)
-        model = LogisticRegression(C=0.5, solver="liblinear", tol=1e-3).fit(
+        model = LogisticRegression(alpha=_REGULARISATION, solver="newton-cg", tol=1e-4).fit(
             features[among], target[among], weights[among]
         )
         return np.append(model.coef_[0], model.intercept_)

@@ -35,6 +35,8 @@ def _matches(a: Side, b: Side, versions: bool, issues: Sequence[Sequence[str]]) 
     if versions:
         rows.pair_rewritten()
     else:
+        rows.prefer_first_issue(0)
+        rows.prefer_first_issue(1)
         rows.merge_crossed()
         rows.pair_by_issue(issues)
         rows.attach_by_job(0)

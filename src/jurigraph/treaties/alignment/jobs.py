@@ -79,8 +79,11 @@ class JobClassifier:
             return _jobs(np.zeros((0, len(_COLUMNS)), np.float32), np.zeros((0, len(_COLUMNS)), np.float32))
         margins = self.margins(clauses)
         possible = _possible_jobs(clauses, margins)
-        margins += _gain_from_context(clauses, _main_job(margins))
-        main, further = _main_job(margins) * possible, possible / (1 + np.exp(-_SHARPNESS * margins))
+        gain = _gain_from_context(clauses, _main_job(margins))
+        main = _main_job(margins + gain) * possible
+        # Context shows a clause's issue. It is no evidence that the clause does a second job under that issue.
+        margins += gain * (1 - (main @ _SAME_ISSUE - main))
+        further = possible / (1 + np.exp(-_SHARPNESS * margins))
         between_states = _is_between_states(clauses, main)
         return _jobs(_by_forum(main, between_states), _by_forum(further, between_states))
 

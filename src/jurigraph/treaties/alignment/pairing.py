@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jurigraph.treaties.alignment.issues import INVESTOR_STATE, ISSUES, STATE_STATE
+from jurigraph.treaties.alignment.jobs import LIKELY
 from jurigraph.treaties.alignment.sides import Side, cosine_blocks
 from jurigraph.treaties.network import Array
 
@@ -110,6 +112,8 @@ class _Scorer:
         else:
             is_fragment = np.logical_or.outer(_is_fragment(a)[i], _is_fragment(b)[j])
             possible &= ~is_fragment | (np.maximum(same_issue, articles) >= _LOWEST_CONTEXT_OF_FRAGMENT)
+            # Both kinds of arbitration share their costs in the same words, yet one is no counterpart of the other.
+            possible &= np.outer(_forums(a)[i], _forums(b)[j]) >= 0
         return np.asarray(scores * possible)
 
     def _neighbours(self, i: Array, j: Array, step: int) -> Array:
@@ -129,6 +133,15 @@ def _overlap(a: Array, b: Array) -> Array:
     """The chance that two clauses share a column."""
     used = a.any(axis=0) & b.any(axis=0)
     return np.asarray(np.minimum(a[:, used] @ b[:, used].T, 1))
+
+
+def _forums(side: Side) -> Array:
+    """1 for a clause on an investor's dispute, -1 for one on a dispute between the States, and else 0."""
+    of_investor, of_states = (
+        side.jobs.issues[:, [group == forum for group in ISSUES.values()]].sum(axis=1) > LIKELY
+        for forum in (INVESTOR_STATE, STATE_STATE)
+    )
+    return np.asarray(of_investor.astype(np.int8) - of_states)
 
 
 def _is_fragment(side: Side) -> Array:

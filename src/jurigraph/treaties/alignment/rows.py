@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from jurigraph.treaties.alignment.issues import OTHER
+from jurigraph.treaties.alignment.jobs import LIKELY
 from jurigraph.treaties.alignment.pairing import CLOSE_COSINE, Pair
 from jurigraph.treaties.alignment.records import Match
 from jurigraph.treaties.alignment.rewrites import rewrites
@@ -73,6 +74,27 @@ class Rows:
                 is_free = i not in self._row_of[0] and j not in self._row_of[1]
                 if is_free and a.meanings[i] @ b.meanings[j] >= _LOWEST_MEANING_IN_ISSUE:
                     self._enter(_Row(([i], [j]), 0.0))
+
+    def prefer_first_issue(self, side: int) -> None:
+        """Pair a sentence of several issues on the first that has a clause left over, rather than on a later one."""
+        own, other = self._sides[side], self._sides[1 - side]
+        for row in self._rows():
+            (at, *more), counterparts = row.clauses[side], row.clauses[1 - side]
+            covered = own.jobs.issues[at] > LIKELY
+            met = covered & (other.jobs.issues[counterparts].max(axis=0) > LIKELY)
+            if more or row.cosine >= CLOSE_COSINE or not met.any():
+                continue
+            for issue in np.flatnonzero(covered[: met.argmax()]):
+                shared = other.jobs.rules @ own.jobs.rules[at] * (other.jobs.issues.argmax(axis=1) == issue)
+                # A clause in the counterpart's own article can join the row instead.
+                shared[other.articles == other.articles[counterparts[0]]] = 0
+                shared[list(self._row_of[1 - side])] = 0
+                if shared.max() > LIKELY:
+                    for each in counterparts:
+                        del self._row_of[1 - side][each]
+                    counterparts[:], row.cosine = [int(shared.argmax())], 0.0
+                    self._enter(row)
+                    break
 
     def merge_crossed(self) -> None:
         """Merge two rows of the same articles where a job is done on the left of one and the right of the other."""

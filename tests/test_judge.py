@@ -14,6 +14,7 @@ from jurigraph import JurigraphError
 from jurigraph.treaties.judge import Judge, load_judge
 from jurigraph.treaties.judge.edit_model import EditModel
 from jurigraph.treaties.judge.pair_model import PairModel
+from jurigraph.treaties.judge.weighing import WEIGHING_FILE, Weighing
 from jurigraph.treaties.network import MODELS
 from jurigraph.treaties.training.edit import LABELS, is_test_treaty, labelled_pairs
 from jurigraph.treaties.training.edit_labels import MEASURING, WEIGHING, edits_as_pairs, written_edits
@@ -173,7 +174,12 @@ def test_a_retrained_judge_holds_on_unseen_treaties(data):
     # Few pairs for the edit model to read, since that takes most of the time.
     pairs = pairs.filter((pl.col("set") == "further") | (pl.int_range(pl.len()) % 5 == 0))
     held, edit_model = np.equal(treaty_folds(pairs), 0).any(axis=0), EditModel(MODELS)
-    lessons = Lessons.read(pairs.filter(~held), edits_as_pairs(edits.gather_every(8)), edit_model)
+    lessons = Lessons.read(
+        pairs.filter(~held),
+        edits_as_pairs(edits.gather_every(8)),
+        Weighing.read(MODELS / WEIGHING_FILE).variants,
+        edit_model,
+    )
     arrays, weighing = train_judge(lessons, dict(np.load(MODELS / "judge.npz")))
     unseen = pairs.filter(held).filter("sure", set="legal-pairs")
     verdicts = Judge(PairModel(arrays), edit_model, weighing).judge(unseen.select("a", "b").rows())

@@ -111,6 +111,10 @@ class PairSetting(NamedTuple):
     def has_other_parties(self) -> bool:
         return self.treaties.have_other_parties
 
+    @property
+    def are_versions(self) -> bool:
+        return self.treaties.counterparts.are_versions
+
     def follows_from_parties(self, a: State, b: State) -> bool:
         of_a, of_b = self.treaties.parties
         return a.country in of_a - of_b and b.country in of_b - of_a

@@ -9,13 +9,22 @@ from jurigraph import options
 from jurigraph.treaties.judge.changes import Change
 from jurigraph.treaties.judge.rules import Pair, Rule
 from jurigraph.treaties.judge.verdicts import IRRELEVANT, KINDS, RELEVANT, STYLISTIC, Edit, Verdict, in_order, kinds_of
-from jurigraph.treaties.judge.weighing import Weighing, chance, edit_features, law_features, unrelated_features
+from jurigraph.treaties.judge.weighing import (
+    Weighing,
+    chance,
+    edit_features,
+    law_features,
+    unrelated_features,
+    variant_features,
+)
 from jurigraph.treaties.network import Array, softmax
 
-HARMLESS_BELOW = 0.3
-"""The chance of a change of law under which an edit is folded. It is low because a missed change costs most."""
-UNRELATED_ABOVE = 0.7
-"""Likewise high: a pair that is called irrelevant is not shown as a difference."""
+HARMLESS_IN_DRAFTS, HARMLESS_BETWEEN_TREATIES = 0.15, 0.4
+"""The chance of a change of law under which an edit is folded. A miss costs most where a party made the edit."""
+SURE_ABOVE = 0.7
+"""The chance of a change of law from which its kind may be given as the reason."""
+UNRELATED_ABOVE = 0.6
+"""Over one half, because a pair that is called irrelevant is not shown as a difference."""
 WORTH_READING_ABOVE = 0.5
 """When screening, the pair model's chance of `stylistic` that sends a pair on to the edit model."""
 UNSURE = "not found harmless"
@@ -31,7 +40,8 @@ class Evidence(NamedTuple):
     """Of each label, by the pair model."""
     kind_scores: list[float]
     are_counterparts: bool = False
-    """Known to be."""
+    are_drafts: bool = False
+    """These two say what is known; false leaves it open."""
     is_final: bool = False
     """Whether the chances are a user's own classifier's, and are taken as they are."""
 
@@ -42,13 +52,17 @@ def verdict_on(evidence: Evidence, scores: Array, weighing: Weighing) -> Verdict
     log_odds = read_log_odds(pair, scores)
     rules = [None if index in log_odds else rule or Rule.TOO_LONG for index, rule in enumerate(pair.rules)]
     risks = {index: chance(weighing.edit, edit_features(value)) for index, value in log_odds.items()}
+    variance = 0 if evidence.are_drafts else chance(weighing.variants, variant_features(pair))
+    limit = _mixed(HARMLESS_IN_DRAFTS, HARMLESS_BETWEEN_TREATIES, variance)
     # Beside a change that a rule flags, the whole pair tells nothing about the other edits.
     if log_odds and not any(rule and rule.kind for rule in rules):
-        whole = _risk_of_pair(evidence, list(log_odds.values()), weighing)
+        whole = _risk_of_pair(evidence, list(log_odds.values()), variance, weighing)
         worst = max(log_odds.values())
         risks = {index: whole if log_odds[index] == worst else min(risk, whole) for index, risk in risks.items()}
     edits = [
-        _ruled(pair, change, rule, weighing) if rule else _read(pair, change, risks[index], scores[index], weighing)
+        _ruled(pair, change, rule, weighing)
+        if rule
+        else _read(pair, change, risks[index], limit, scores[index], weighing)
         for index, (change, rule) in enumerate(zip(pair.changes, rules, strict=True))
     ]
     unrelated, flagged = _chance_unrelated(evidence, weighing), [edit for edit in edits if edit.label == RELEVANT]
@@ -91,10 +105,16 @@ def likeliest_kind(scores: Array) -> tuple[str, float]:
     return KINDS[best], float(chances[best])
 
 
-def _risk_of_pair(evidence: Evidence, log_odds: Sequence[float], weighing: Weighing) -> float:
+def _risk_of_pair(evidence: Evidence, log_odds: Sequence[float], variance: float, weighing: Weighing) -> float:
     if evidence.is_final:
         return _share(evidence.chances[1], evidence.chances[0])
-    return chance(weighing.law, law_features(evidence.pair, log_odds, evidence.chances))
+    features = law_features(evidence.pair, log_odds, evidence.chances)
+    return _mixed(chance(weighing.in_drafts, features), chance(weighing.between_treaties, features), variance)
+
+
+def _mixed(in_drafts: float, between_treaties: float, variance: float) -> float:
+    """`variance` is the chance that the sentences differ as those of different treaties do."""
+    return (1 - variance) * in_drafts + variance * between_treaties
 
 
 def _chance_unrelated(evidence: Evidence, weighing: Weighing) -> float:
@@ -109,11 +129,11 @@ def _ruled(pair: Pair, change: Change, rule: Rule, weighing: Weighing) -> Edit:
     return _edit(pair, change, rule.kind, rule.reason, weighing.rules[rule.name])
 
 
-def _read(pair: Pair, change: Change, risk: float, scores: Array, weighing: Weighing) -> Edit:
-    if risk < HARMLESS_BELOW:
+def _read(pair: Pair, change: Change, risk: float, limit: float, scores: Array, weighing: Weighing) -> Edit:
+    if risk < limit:
         return _edit(pair, change, None, "read as the same rule", 1 - risk)
     kind, sureness = likeliest_kind(scores)
-    is_sure = risk > 1 - HARMLESS_BELOW and sureness >= weighing.sure_of_kind.get(kind, np.inf)
+    is_sure = risk > SURE_ABOVE and sureness >= weighing.sure_of_kind.get(kind, np.inf)
     return _edit(pair, change, kind, options.KINDS[kind] if is_sure else UNSURE, risk)
 
 

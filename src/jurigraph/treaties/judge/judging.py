@@ -74,11 +74,8 @@ class Judge:
             ):
                 names = setting.names if setting else frozenset()
                 pair = Pair(cut(a, names), cut(b, names), self._edit_model.dictionary, setting)
-                found.append(
-                    Evidence(
-                        pair, own_chances, own_kinds, are_counterparts=bool(setting), is_final=bool(self._classifier)
-                    )
-                )
+                known = {"are_counterparts": True, "are_drafts": setting.are_versions} if setting else {}
+                found.append(Evidence(pair, own_chances, own_kinds, is_final=bool(self._classifier), **known))
             yield found
 
     def _verdicts(self, block: Sequence[Evidence]) -> list[Verdict]:

@@ -17,6 +17,10 @@ class Setting(Protocol):
     def has_other_parties(self) -> bool:
         """Whether the two texts are between different States."""
 
+    @property
+    def are_versions(self) -> bool:
+        """Whether the two texts are versions of one."""
+
     def follows_from_parties(self, a: State, b: State) -> bool:
         """Whether each is a party to its own treaty and not to the other."""
 

@@ -12,14 +12,20 @@ WEIGHING_FILE = "weighing.json"
 BIAS = "bias"
 _NO_SECOND_EDIT = -6.0  # log-odds; as good as a harmless one
 _LEAST_CHANCE = 1e-4
+_LONG_RUN, _MANY_EDITS = 3, 8  # more than these count as these
+_WORD_DAMPING = -0.25  # each of many changed words tells less
 
 Features = dict[str, float]
 
 
 @dataclass(frozen=True)
 class Weighing:
-    law: Features
-    """The weights of a logistic regression: do these counterparts differ in law?"""
+    variants: Features
+    """The weights of a logistic regression: are these sentences from different treaties, and not drafts of one?"""
+    in_drafts: Features
+    """Likewise: do these drafts of one sentence differ in law?"""
+    between_treaties: Features
+    """Likewise: do these counterparts from different treaties differ in law?"""
     unrelated: Features
     """Likewise: are these sentences no counterparts at all?"""
     edit: Features
@@ -38,7 +44,22 @@ class Weighing:
 
 
 def chance(weights: Mapping[str, float], features: Features) -> float:
-    return 0.5 + math.tanh((weights[BIAS] + sum(weights[name] * value for name, value in features.items())) / 2) / 2
+    log_odds = weights[BIAS] + sum(weights.get(name, 0) * value for name, value in features.items())
+    return 0.5 + math.tanh(log_odds / 2) / 2
+
+
+def variant_features(pair: Pair) -> Features:
+    """Translators and older models vary other words, and in more places, than a counterparty does."""
+    rewordings = [change for change in pair.changes if not change.is_matched]
+    words = {key for change in rewordings for key in (*pair.a.keys(change.a), *pair.b.keys(change.b))}
+    shapes = (sorted(min(len(run), _LONG_RUN) for run in (change.a, change.b)) for change in rewordings)
+    return {
+        **{f"word {word}": len(words) ** _WORD_DAMPING for word in sorted(words)},
+        **{f"rule {rule.name}": 1 for rule in pair.rules if rule},
+        **{f"{shorter} for {longer} words": 1 for shorter, longer in shapes},
+        f"{min(len(rewordings), _MANY_EDITS)} edits": 1,
+        "changed share": pair.changed_share,
+    }
 
 
 def edit_features(log_odds: float) -> Features:
@@ -53,6 +74,7 @@ def law_features(pair: Pair, log_odds: Sequence[float], chances: Sequence[float]
     return {
         "worst edit": worst,
         "second worst edit": max(second, _NO_SECOND_EDIT),
+        "mean edit": sum(log_odds) / len(log_odds),
         "edits": edits,
         "changed share": pair.changed_share,
         "pair model": whole,

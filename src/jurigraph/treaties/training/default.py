@@ -9,18 +9,34 @@ from jurigraph.errors import find_name
 from jurigraph.options import PathLike, model_folder
 from jurigraph.progress import log
 from jurigraph.treaties.categories import load_categoriser
-from jurigraph.treaties.judge import load_judge
+from jurigraph.treaties.judge import IRRELEVANT, load_judge
 from jurigraph.treaties.judge.edit_model import WEIGHTS, EditModel
 from jurigraph.treaties.judge.loading import PAIR_MODEL, own_or_shipped
-from jurigraph.treaties.judge.weighing import WEIGHING_FILE
+from jurigraph.treaties.judge.weighing import WEIGHING_FILE, Features
 from jurigraph.treaties.network import MODELS
 from jurigraph.treaties.pairs import read_labelled_pairs
 from jurigraph.treaties.training.categories import category_accuracy, read_title_labels, train_categories
 from jurigraph.treaties.training.concepts import learn_concepts
 from jurigraph.treaties.training.edit import is_test_treaty, labelled_pairs, read_edit
-from jurigraph.treaties.training.edit_labels import MEASURING, WEIGHING, edits_as_pairs, with_rewordings, written_edits
+from jurigraph.treaties.training.edit_labels import (
+    MEASURING,
+    TRAINING,
+    WEIGHING,
+    edits_as_pairs,
+    marked_pairs,
+    with_rewordings,
+    written_edits,
+)
 from jurigraph.treaties.training.jobs import train_jobs
-from jurigraph.treaties.training.judge import Lessons, cross_validate, edit_scores, pair_scores, train_judge
+from jurigraph.treaties.training.judge import (
+    LEARNED_BY_EDIT_MODEL,
+    Lessons,
+    cross_validate,
+    edit_scores,
+    pair_scores,
+    train_judge,
+)
+from jurigraph.treaties.training.weighing import cut_pairs, fit_variants
 
 
 def train_default(
@@ -53,9 +69,18 @@ def file_sizes(paths: list[Path]) -> pl.DataFrame:
 
 
 def _lessons(edit: Path, pairs: pl.DataFrame, models: Path) -> Lessons:
-    single = written_edits(edit).filter(set=WEIGHING)
-    edits = edits_as_pairs(pl.concat([single, with_rewordings(single)]))
-    return Lessons.read(pairs, edits, EditModel(own_or_shipped(models, WEIGHTS).parent))
+    edits, edit_model = written_edits(edit), EditModel(own_or_shipped(models, WEIGHTS).parent)
+    for_weighing = edits.filter(set=WEIGHING)
+    for_weighing = edits_as_pairs(pl.concat([for_weighing, with_rewordings(for_weighing)]))
+    return Lessons.read(pairs, for_weighing, _variants(edit, edits.filter(set=TRAINING), edit_model), edit_model)
+
+
+def _variants(edit: Path, edits: pl.DataFrame, edit_model: EditModel) -> Features:
+    """From as many drafts as real pairs, half of them with one edit and half with several."""
+    labelled = labelled_pairs(edit).filter(pl.col("label") != IRRELEVANT, set=LEARNED_BY_EDIT_MODEL)
+    real = pl.concat([labelled["a", "b"], marked_pairs(edit)["a", "b"]]).unique(maintain_order=True)
+    drafts = pl.concat(each.sample(real.height // 2, seed=0) for each in (edits, with_rewordings(edits)))
+    return fit_variants(cut_pairs(real, edit_model), cut_pairs(drafts, edit_model))
 
 
 def shipped_labels(edit: PathLike, part: str | None = None) -> pl.DataFrame:

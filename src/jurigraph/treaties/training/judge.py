@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -12,7 +12,7 @@ from jurigraph.treaties.judge import RELEVANT, Judge, verdict_table
 from jurigraph.treaties.judge.edit_model import EditModel
 from jurigraph.treaties.judge.findings import Evidence, verdict_on
 from jurigraph.treaties.judge.pair_model import Impressions, PairModel
-from jurigraph.treaties.judge.weighing import Weighing
+from jurigraph.treaties.judge.weighing import Features, Weighing
 from jurigraph.treaties.network import Array
 from jurigraph.treaties.training.pair_model import train_pair_model
 from jurigraph.treaties.training.weighing import Reading, fit_weighing, readings_of
@@ -35,15 +35,18 @@ class Lessons(NamedTuple):
     """For each pair; None where the edit model learned from it."""
     edits: list[Reading]
     """Written edits that neither model learns from."""
+    variants: Features
 
     @classmethod
-    def read(cls, pairs: pl.DataFrame, edits: pl.DataFrame, edit_model: EditModel) -> Lessons:
+    def read(cls, pairs: pl.DataFrame, edits: pl.DataFrame, variants: Features, edit_model: EditModel) -> Self:
         is_unseen = pairs["set"].ne_missing(LEARNED_BY_EDIT_MODEL)
         unseen = iter(readings_of(pairs.filter(is_unseen), edit_model))
-        return cls(pairs, [next(unseen) if each else None for each in is_unseen], readings_of(edits, edit_model))
+        readings = [next(unseen) if each else None for each in is_unseen]
+        return cls(pairs, readings, readings_of(edits, edit_model), variants)
 
-    def only(self, is_kept: Array) -> Lessons:
-        return Lessons(self.pairs.filter(is_kept), [self.readings[n] for n in np.flatnonzero(is_kept)], self.edits)
+    def only(self, is_kept: Array) -> Self:
+        readings = [self.readings[index] for index in np.flatnonzero(is_kept)]
+        return self._replace(pairs=self.pairs.filter(is_kept), readings=readings)
 
 
 def train_judge(lessons: Lessons, learned: Mapping[str, Array]) -> Trained:
@@ -52,7 +55,7 @@ def train_judge(lessons: Lessons, learned: Mapping[str, Array]) -> Trained:
     of_pairs = chances[[reading is not None for reading in lessons.readings]]
     of_edits = _impressions(PairModel(arrays), lessons.edits).chances
     readings = [*filter(None, lessons.readings), *lessons.edits]
-    return Trained(arrays, fit_weighing(readings, np.vstack([of_pairs, of_edits])))
+    return Trained(arrays, fit_weighing(readings, np.vstack([of_pairs, of_edits]), lessons.variants))
 
 
 def _impressions(model: PairModel, readings: Sequence[Reading]) -> Impressions:

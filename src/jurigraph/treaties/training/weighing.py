@@ -13,13 +13,25 @@ from jurigraph.treaties.judge.findings import likeliest_kind, read_log_odds
 from jurigraph.treaties.judge.rules import Pair, Rule
 from jurigraph.treaties.judge.units import units_of
 from jurigraph.treaties.judge.verdicts import IRRELEVANT, RELEVANT, STYLISTIC
-from jurigraph.treaties.judge.weighing import BIAS, Features, Weighing, edit_features, law_features, unrelated_features
+from jurigraph.treaties.judge.weighing import (
+    BIAS,
+    Features,
+    Weighing,
+    edit_features,
+    law_features,
+    unrelated_features,
+    variant_features,
+)
 from jurigraph.treaties.network import Array
 from jurigraph.treaties.training.pair_model import UNSURE_WEIGHT
 
 _KIND_PRECISION, _FEWEST_OF_KIND = 0.85, 10
 _PRIOR_PAIRS = 10  # a rule that seldom fires is taken to be about as good as the others of its sort
+_SMALLEST_WEIGHT = 0.1  # of a word that is kept
 _DIGITS = 4
+
+type Row = tuple[Features, bool, float]
+"""What a regression learns from: the features, the answer, and its weight."""
 
 
 class Reading(NamedTuple):
@@ -30,43 +42,67 @@ class Reading(NamedTuple):
     label: str
     kinds: list[str]
     weight: float
-    is_one_edit: bool
+    is_one_edit: bool | None
+    """None for sentences of different treaties."""
+
+
+def cut_pairs(pairs: pl.DataFrame, edit_model: EditModel) -> list[Pair]:
+    return [Pair(Cut(a, units_of(a)), Cut(b, units_of(b)), edit_model.dictionary) for a, b in pairs["a", "b"].rows()]
 
 
 def readings_of(pairs: pl.DataFrame, edit_model: EditModel) -> list[Reading]:
-    """`pairs` has `a, b, label, kinds, sure`, and `is_one_edit` if some were written as such."""
-    cut = [Pair(Cut(a, units_of(a)), Cut(b, units_of(b)), edit_model.dictionary) for a, b in pairs["a", "b"].rows()]
-    return [
-        Reading(pair, scores, row["label"], (row["kinds"] or "").split(";"), weight, bool(row.get("is_one_edit")))
-        for pair, scores, row in zip(cut, edit_model.scores(cut), pairs.to_dicts(), strict=True)
-        for weight in [1 if row["sure"] else UNSURE_WEIGHT]
-    ]
+    """`pairs` has `a, b, label, kinds, sure`, and `is_one_edit` if they are written edits."""
+    cut, readings = cut_pairs(pairs, edit_model), []
+    for pair, scores, row in zip(cut, edit_model.scores(cut), pairs.to_dicts(), strict=True):
+        kinds, weight = (row["kinds"] or "").split(";"), 1 if row["sure"] else UNSURE_WEIGHT
+        readings.append(Reading(pair, scores, row["label"], kinds, weight, row.get("is_one_edit")))
+    return readings
 
 
-def fit_weighing(readings: Sequence[Reading], chances: Array) -> Weighing:
-    """`chances` are the pair model's, with a row for each reading."""
-    law, unrelated, edit = [], [], []
+def fit_variants(of_treaties: Sequence[Pair], of_drafts: Sequence[Pair]) -> Features:
+    """How to tell the two apart. It needs no verdicts."""
+    rows = [(variant_features(pair), pairs is of_treaties, 1.0) for pairs in (of_treaties, of_drafts) for pair in pairs]
+    return {
+        name: weight for name, weight in _regression(rows).items() if abs(weight) >= _SMALLEST_WEIGHT or name == BIAS
+    }
+
+
+def fit_weighing(readings: Sequence[Reading], chances: Array, variants: Features) -> Weighing:
+    """`chances` are the pair model's, with a row for each reading. `variants` come from `fit_variants`."""
+    in_drafts: list[Row] = []
+    between_treaties: list[Row] = []
+    unrelated, edit = [], []
     for reading, own in zip(readings, chances.tolist(), strict=True):
         unrelated.append((unrelated_features(reading.pair, own), reading.label == IRRELEVANT, reading.weight))
         log_odds = list(read_log_odds(reading.pair, reading.scores).values())
         if log_odds and reading.label != IRRELEVANT and not _is_flagged(reading.pair):
-            law.append((law_features(reading.pair, log_odds, own), reading.label == RELEVANT, reading.weight))
+            rows = between_treaties if reading.is_one_edit is None else in_drafts
+            rows.append((law_features(reading.pair, log_odds, own), reading.label == RELEVANT, reading.weight))
             if reading.is_one_edit:
                 edit.append((edit_features(max(log_odds)), reading.label == RELEVANT, reading.weight))
-    return Weighing(_regression(law), _regression(unrelated), _regression(edit), _rules(readings), _kinds(readings))
+    return Weighing(
+        variants=variants,
+        in_drafts=_regression(in_drafts),
+        between_treaties=_regression(between_treaties),
+        unrelated=_regression(unrelated),
+        edit=_regression(edit),
+        rules=_rules(readings),
+        sure_of_kind=_kinds(readings),
+    )
 
 
 def _is_flagged(pair: Pair) -> bool:
     return any(rule and rule.kind for rule in pair.rules)
 
 
-def _regression(rows: Sequence[tuple[Features, bool, float]]) -> Features:
+def _regression(rows: Sequence[Row]) -> Features:
+    from sklearn.feature_extraction import DictVectorizer
     from sklearn.linear_model import LogisticRegression
 
-    features, targets, weights = zip(*rows, strict=True)
-    model = LogisticRegression(max_iter=1000).fit([list(each.values()) for each in features], targets, weights)
+    (features, targets, weights), columns = zip(*rows, strict=True), DictVectorizer()
+    model = LogisticRegression(max_iter=1000).fit(columns.fit_transform(features), targets, weights)
     fitted = np.append(model.coef_[0], model.intercept_).round(_DIGITS).tolist()
-    return dict(zip([*features[0], BIAS], fitted, strict=True))
+    return dict(zip([*columns.feature_names_, BIAS], fitted, strict=True))
 
 
 def _rules(readings: Sequence[Reading]) -> dict[str, float]:

@@ -19,8 +19,9 @@ import docx
 import pytest
 from conftest import require
 from lxml import etree
-from rendering import FORMATS, mutated, render, treaty_blocks
+from rendering import FORMATS, Block, mutated, render, treaty_blocks
 
+import jurigraph
 from jurigraph.errors import InputError
 from jurigraph.ingest.documents import read_text, read_treaty
 from jurigraph.ingest.treaties.records import Article, Sentence, Treaty
@@ -34,7 +35,7 @@ RELATED = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 W = f"{{{MAIN}}}"
 NAMESPACES = f'xmlns:w="{MAIN}" xmlns:r="{RELATED}" xmlns:v="urn:schemas-microsoft-com:vml"'
 ROOTS = {"header": "hdr", "footer": "ftr", "fontTable": "fonts"}
-NO_TREATY = Treaty("draft", "Draft", [])
+NO_TREATY = Treaty("draft", "draft", [])
 
 
 class WordFile:
@@ -586,13 +587,13 @@ def test_comments_tell_recurring_sentences_apart():
     a, b = recorded([same], [same, same, same], [same]), recorded([same], [same, other, other], ["None of it."])
     negated = Remark("Negated.", same, (14, 14), "2", other, (14, 18), "2")
     file = WordFile(redline(Draft(a), Draft(b), [negated, negated, Remark("Gone.", same, None, "3", None, None, None)]))
-    assert file.marked()[4] == "A Party shall pay. A Party shall {+not +}pay. A Party shall {+not +}pay."
-    assert [anchor[1:] for anchor in file.comments()] == [("not", 4), ("not", 4), ("A Party shall payNone of it.", 6)]
+    assert file.marked()[3] == "A Party shall pay. A Party shall {+not +}pay. A Party shall {+not +}pay."
+    assert [anchor[1:] for anchor in file.comments()] == [("not", 3), ("not", 3), ("A Party shall payNone of it.", 5)]
     starts = list(file.document.iter(f"{W}commentRangeStart"))
     assert starts[0].getnext() is not starts[1]
 
 
-def test_a_record_is_laid_out_with_its_headings_and_enumerators():
+def test_a_record_is_laid_out_with_its_headings_enumerators_and_notes_and_its_name_in_the_header():
     sentences = [
         ("It covers:", "1"),
         ("shares;", "1(a)"),
@@ -605,9 +606,9 @@ def test_a_record_is_laid_out_with_its_headings_and_enumerators():
     treaty = Treaty(
         "t", "Treaty", [Article("1", "Scope", [Sentence(*each) for each in sentences], chapter="I: General")]
     )
-    assert WordFile(redline(Draft(treaty), Draft(treaty), [])).marked() == [
-        "Treaty", "Chapter I: General", "Article 1 Scope", "1. It covers:", "(a) shares;", "(b) bonds.", "2. (a) It ends. So be it.",
-        "[footnote 1] Or not.", "(b) It lasts.",
+    assert WordFile(redline(Draft(treaty), Draft(treaty), [])).text() == [
+        "Chapter I: General", "Article 1 Scope", "1. It covers:", "(a) shares;", "(b) bonds.",
+        "2. (a) It ends. So be it.footnoteReference[' Or not.']", "(b) It lasts.", ["Treaty"],
     ]  # fmt: skip
 
 
@@ -620,6 +621,84 @@ def test_two_texts_are_set_as_their_lines_even_once_deleted(names, write):
         path.unlink()
     made = redline(*drafts, [])
     assert [WordFile(made).resolve(gone).text() for gone in ("ins", "del")] == lines
+
+
+def is_only_filed_elsewhere(row):
+    """XML's tags say where a preamble or an annex starts. In a Word file the reader must tell that from the words."""
+    places = {"Preamble", "Annex", "Annex 1: Reserved Sectors"}
+    is_moved = all(edit["reason"].startswith("moved to") for edit in row["edits"])
+    return row["a"] == row["b"] and row["article_a"] in places and is_moved
+
+
+def check_reads_back(a, b, write):
+    """Compared with its draft, the redline has only identical rows: as it is for `b`, and rejected for `a`."""
+    comparison = jurigraph.compare(a, b)
+    assert len(comparison.changes)
+    made = comparison.to_docx()
+    check_structure(WordFile(made))
+    for draft, resolved in ((a, WordFile(made).resolve("ins").saved()), (b, made)):
+        changes = jurigraph.compare(draft, write("resolved.docx", resolved)).changes.to_dicts()
+        assert [row for row in changes if not (draft.suffix == ".xml" and is_only_filed_elsewhere(row))] == []
+    return WordFile(made)
+
+
+def noted_blocks(carrier, ceiling):
+    """A short treaty with two footnotes and a table. The second note is on the paragraph numbered `carrier`."""
+    rules = ["1. Each Party shall admit investments.", "2. Each Party shall permit transfers."]
+    note = "This does not apply to taxes. Nor does it apply to subsidies."
+    return [
+        Block("paragraph", ("The Parties have agreed as follows:",)),
+        Block("article", ("1", "Scope")),
+        Block("paragraph", ("This Agreement applies to all investments.", f"Those above {ceiling} euros count.")),
+        Block("article", ("2", "Treatment")),
+        *(Block("paragraph", (rule, note) if n == carrier else (rule,)) for n, rule in enumerate(rules, 1)),
+        Block("annex", ("1", "Reserved Sectors")),
+        *(Block("row", row) for row in [("Sector", "Days", "Ceiling"), ("Mining", "90", ceiling)]),
+    ]
+
+
+NOT_WORD = [(form, form) for form in FORMATS if form != "docx"] + [("md", "html")]
+
+
+@pytest.mark.parametrize("forms", NOT_WORD, ids="-".join)
+def test_drafts_that_are_not_word_are_read_back_from_their_redline(forms, tmp_path, write):
+    a, b = (
+        render(noted_blocks(1, "49"), tmp_path, forms[0], "a"),
+        render(noted_blocks(2, "25"), tmp_path, forms[1], "b"),
+    )
+    file = check_reads_back(a, b, write)
+    if forms[0] in ("md", "html", "pdf", "edit.xml"):  # the others have no markup for notes
+        marks = file.document.iter(f"{W}footnoteReference")
+        assert [etree.QName(mark.getparent().getparent()).localname for mark in marks] == ["p", "del", "ins"]
+    if forms[0] != "pdf":  # whose cells are only words on a line
+        assert len(file.document.findall(f".//{W}tr")) == 2
+        assert [["Mining"], ["90"], ["25"]] in file.resolve("del").text()
+
+
+@pytest.mark.parametrize("forms", NOT_WORD, ids="-".join)
+def test_a_real_treaty_that_is_not_word_is_read_back_from_its_redline(forms, data, tmp_path, write):
+    blocks = treaty_blocks(data / "treaties/edit/t1983-11-haiti-united-states-of-america-bit-1983.xml")
+    annex = next(index for index, block in enumerate(blocks) if block.kind == "annex")
+    old = new = blocks[:60] + blocks[annex:]
+    chance = random.Random(0)
+    for _ in range(12):
+        new, _ = mutated(new, chance, ("paragraph", "row"))
+    check_reads_back(render(old, tmp_path, forms[0], "a"), render(new, tmp_path, forms[1], "b"), write)
+
+
+def test_marks_keep_their_places_in_headings_sentences_and_cells(write):
+    text = "# Article 1 Scope[^1]\n\nIt covers shares{} and bonds{} alike.\n\n| Sector | Limit |\n|-|-|\n| Mining[^3] | |\n"
+    notes = "\n[^1]: And purpose.\n\n[^2]: If listed.\n\n[^3]: Not coal."
+    a, b = write("a.md", text.format("[^2]", "") + notes), write("b.md", text.format("", "[^2]") + notes)
+    made = jurigraph.compare(a, b).to_docx()
+    listed = "footnoteReference[' If listed.']"
+    for gone, marks in (("ins", (listed, "")), ("del", ("", listed))):
+        assert WordFile(made).resolve(gone).text() == [
+            "Article 1 ScopefootnoteReference[' And purpose.']",
+            "It covers shares{} and bonds{} alike.".format(*marks),
+            [["Sector"], ["Limit"]],
+            [["MiningfootnoteReference[' Not coal.']"], []],
+        ]
 
 
 def test_the_margins_of_another_format_are_no_change(write):
@@ -642,7 +721,7 @@ def test_markup_and_control_characters_stay_text():
     )
     shown = 'Pay </w:t> & "more"␇\ufffd\u2029\ufffc now.'
     assert file.comments()[0][0] == shown
-    assert file.resolve("del").text()[-1] == shown
+    assert file.resolve("del").text()[1] == shown
 
 
 def items(verb, numbers):
@@ -666,7 +745,7 @@ def test_thousands_of_near_identical_items_with_automatic_numbers():
 
 def test_a_long_list_without_enumerators_is_not_one_paragraph():
     lines = [f"Heading {number} is free of duty." for number in range(50)]
-    assert WordFile(redline(Draft(recorded(lines)), Draft(recorded(lines)), [])).marked()[2:] == lines
+    assert WordFile(redline(Draft(recorded(lines)), Draft(recorded(lines)), [])).marked()[1:] == lines
 
 
 def negotiated(lines, chance):
@@ -788,4 +867,4 @@ def test_libreoffice_resolves_a_real_treaty_from_each_format(data, tmp_path):
     wanted = [words(" ".join(text for block in blocks for text in block.texts)) for blocks in (old, new)]
     assert wanted[0] != wanted[1]
     for number, path in enumerate(resolved_by_libreoffice(jobs, tmp_path)):
-        assert words(read_text(path).replace("[footnote", "")) == wanted[number % 2], number
+        assert words(read_text(path)) == wanted[number % 2], number

@@ -34,7 +34,7 @@ class Relation(NamedTuple):
     """A part's link to another part, or to an address outside the file."""
 
     type: str
-    target: "Part | str"
+    target: Part | str
 
 
 @dataclass(eq=False)
@@ -46,12 +46,12 @@ class Part:
     data: bytes = b""
     relations: dict[str, Relation] = field(default_factory=dict)
 
-    def related(self, role: str) -> "Part | None":
+    def related(self, role: str) -> Part | None:
         """The part with a role such as `styles`."""
         targets = (target for kind, target in self.relations.values() if kind == f"{RELATED}/{role}")
         return next((target for target in targets if isinstance(target, Part)), None)
 
-    def relate(self, role: str, part: "Part") -> None:
+    def relate(self, role: str, part: Part) -> None:
         """Give the role to a part, in place of any that had it."""
         kind = f"{RELATED}/{role}"
         self.relations = {key: each for key, each in self.relations.items() if each.type != kind}

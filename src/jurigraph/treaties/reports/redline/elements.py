@@ -48,6 +48,11 @@ def run(properties: Element | None, *content: Element) -> Element:
     return element("r", *content) if properties is None else element("r", copy(properties), *content)
 
 
+def raised(mark: Element) -> Element:
+    """A run for a note's number."""
+    return run(element("rPr", element("vertAlign", val="superscript")), mark)
+
+
 def prepend(paragraph: Element, content: list[Element]) -> None:
     """Put content at a paragraph's start, after its properties."""
     start = int(child(paragraph, "pPr") is not None)

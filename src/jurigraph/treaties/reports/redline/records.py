@@ -18,7 +18,7 @@ class Draft(NamedTuple):
     """That file's suffix in lower case, such as `.docx`."""
 
     @classmethod
-    def of(cls, treaty: Treaty, path: Path | None = None) -> "Draft":
+    def of(cls, treaty: Treaty, path: Path | None = None) -> Draft:
         """Keep the file's bytes, so that it may be deleted. Give no path for a stored treaty or a single chapter."""
         return cls(treaty, path.read_bytes(), path.suffix.lower()) if path else cls(treaty)
 

@@ -7,15 +7,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from jurigraph.errors import InputError
-from jurigraph.ingest.documents import read_text
+from jurigraph.ingest.documents import _read_page
+from jurigraph.ingest.lines import Page
 from jurigraph.ingest.markup import Element
+from jurigraph.ingest.treaties.rows import with_rows_joined
 from jurigraph.ingest.word.package import W, child
 from jurigraph.ingest.word.styles import Styles
 from jurigraph.treaties.reports.redline.archive import LINK, Links, Part, load
-from jurigraph.treaties.reports.redline.elements import NOTE_MARKS, element, prepend, run
+from jurigraph.treaties.reports.redline.elements import NOTE_MARKS, element, prepend, raised
 from jurigraph.treaties.reports.redline.flattening import flatten
 from jurigraph.treaties.reports.redline.formatting import PAGE_PARTS
-from jurigraph.treaties.reports.redline.plain import laid_out, plain_archive
+from jurigraph.treaties.reports.redline.layout import laid_out
+from jurigraph.treaties.reports.redline.plain import plain_archive
 from jurigraph.treaties.reports.redline.records import Draft
 
 _WITHOUT_PARAGRAPH_LINES = (".pdf", ".xml")  # a PDF's lines end at its margin, and XML has its numbers in attributes
@@ -85,11 +88,16 @@ def open_sources(drafts: tuple[Draft, Draft], links: Links) -> list[Source]:
     treaties = [draft.treaty for draft in drafts]
     a, b = drafts
     if not (a.source and b.source) or a.suffix != b.suffix or a.suffix in _WITHOUT_PARAGRAPH_LINES:
-        return [Source(plain_archive(laid_out(treaty), treaties), links) for treaty in treaties]
+        return [Source(plain_archive(laid_out(treaty), treaty, treaties), links) for treaty in treaties]
     sources = []
     for draft in drafts:
         with _as_file(draft) as path:
-            archive = load(path) if draft.suffix == ".docx" else plain_archive(read_text(path).split("\n"), treaties)
+            if draft.suffix == ".docx":
+                archive = load(path)
+            else:
+                page = _read_page(path, as_treaty=True)
+                assert isinstance(page, Page)
+                archive = plain_archive(with_rows_joined(page), draft.treaty, treaties)
             sources.append(Source(archive, links))
     return sources
 
@@ -97,8 +105,7 @@ def open_sources(drafts: tuple[Draft, Draft], links: Links) -> list[Source]:
 def _show_number(note: Element, kind: str) -> None:
     """Some programs leave out a note's own number. LibreOffice then misses a deletion at the note's start."""
     if note.find(f".//{W}{kind}Ref") is None and (first := child(note, "p")) is not None:
-        raised = element("rPr", element("vertAlign", val="superscript"))
-        prepend(first, [run(raised, element(f"{kind}Ref"))])
+        prepend(first, [raised(element(f"{kind}Ref"))])
 
 
 @contextmanager

@@ -25,10 +25,11 @@ SURE_ABOVE = 0.7
 """The chance of a change of law from which its kind may be given as the reason."""
 UNRELATED_ABOVE = 0.6
 """Over one half, because a pair that is called irrelevant is not shown as a difference."""
-WORTH_READING_ABOVE = 0.5
-"""When screening, the pair model's chance of `stylistic` that sends a pair on to the edit model."""
 UNSURE = "not found harmless"
 """The reason of an edit whose kind is only a guess."""
+# When screening, the edit model reads the pairs that the pair model finds this likely to be stylistic, if they have
+# few edits. That is a seventh of EDIT's pairs, for a fifth of the work of reading all that may be stylistic.
+_WORTH_READING_ABOVE, _MOST_EDITS_READ = 0.9, 2
 _RULED_KIND = "negation"  # the models mistake other changes for the opposite rule, so only a rule names it
 _MODEL_KINDS = [index for index, kind in enumerate(KINDS) if kind != _RULED_KIND]
 _DIGITS = 3
@@ -67,9 +68,8 @@ def verdict_on(evidence: Evidence, scores: Array, weighing: Weighing) -> Verdict
     ]
     unrelated, flagged = _chance_unrelated(evidence, weighing), [edit for edit in edits if edit.label == RELEVANT]
     if not flagged:
-        return Verdict(
-            STYLISTIC, [], _sure((1 - unrelated) * min((e.confidence or 0 for e in edits), default=1)), edits
-        )
+        confidence = (1 - unrelated) * min((edit.confidence or 0 for edit in edits), default=1)
+        return Verdict(STYLISTIC, [], _sure(confidence), edits)
     if unrelated > UNRELATED_ABOVE:
         return Verdict(IRRELEVANT, [], _sure(unrelated), edits)
     confidence = (1 - unrelated) * max(edit.confidence or 0 for edit in flagged)
@@ -80,7 +80,8 @@ def screened_verdict(evidence: Evidence, weighing: Weighing) -> Verdict | None:
     """A verdict without the edit model, and so without edits. It is never `stylistic`; None asks for the full one."""
     rules, (stylistic, relevant, _) = evidence.pair.rules, evidence.chances
     flagging = [rule for rule in rules if rule and rule.kind]
-    if None not in rules or (not flagging and stylistic > WORTH_READING_ABOVE):
+    is_worth_reading = not flagging and stylistic > _WORTH_READING_ABOVE and rules.count(None) <= _MOST_EDITS_READ
+    if None not in rules or is_worth_reading:
         return None
     unrelated = _chance_unrelated(evidence, weighing)
     if unrelated > UNRELATED_ABOVE:
@@ -88,9 +89,8 @@ def screened_verdict(evidence: Evidence, weighing: Weighing) -> Verdict | None:
     risk = max([_share(relevant, stylistic), *(weighing.rules[rule.name] for rule in flagging)])
     scores = {KINDS[index]: evidence.kind_scores[index] for index in _MODEL_KINDS}
     kinds = [*(rule.kind for rule in flagging), *(kind for kind, score in scores.items() if score > 0)]
-    return Verdict(
-        RELEVANT, in_order(kinds or [max(scores, key=scores.__getitem__)]), _sure((1 - unrelated) * risk), []
-    )
+    likeliest = max(scores, key=scores.__getitem__)
+    return Verdict(RELEVANT, in_order(kinds or [likeliest]), _sure((1 - unrelated) * risk), [])
 
 
 def read_log_odds(pair: Pair, scores: Array) -> dict[int, float]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from jurigraph.errors import JurigraphError
-from jurigraph.progress import blocks, track
+from jurigraph.progress import blocks
 from jurigraph.treaties.judge.changes import Cut
 from jurigraph.treaties.judge.edit_model import EditModel
 from jurigraph.treaties.judge.findings import Evidence, screened_verdict, verdict_on
@@ -16,10 +17,12 @@ from jurigraph.treaties.judge.units import units_of
 from jurigraph.treaties.judge.verdicts import Verdict
 from jurigraph.treaties.judge.weighing import Weighing
 from jurigraph.treaties.network import Array
+from jurigraph.workers import in_threads
 
 MAX_SENTENCE_LENGTH = 20_000
-_PAIRS_PER_BLOCK = 4096
-Classifier = Callable[[Sequence[tuple[str, str]]], Array]
+_PAIRS_PER_BLOCK = 2048
+
+type Classifier = Callable[[Sequence[tuple[str, str]]], Array]
 
 
 class Question(NamedTuple):
@@ -51,32 +54,36 @@ class Judge:
         return self.answer([Question(a, b) for a, b in pairs])
 
     def answer(self, questions: Sequence[Question]) -> list[Verdict]:
-        return [verdict for block in self._evidence(questions) for verdict in self._verdicts(block)]
+        return list(self._in_blocks(questions, self._verdicts))
 
     def screen(self, pairs: Sequence[tuple[str, str]], read_all: bool = False) -> Iterator[tuple[Verdict, bool]]:
         """Like `judge`, but only the likeliest rewordings are read, and the rest are flagged. Says which were read."""
-        for block in self._evidence([Question(a, b) for a, b in pairs]):
+
+        def screened(block: Sequence[Evidence]) -> list[tuple[Verdict, bool]]:
             quick = [None if read_all else screened_verdict(each, self._weighing) for each in block]
             full = iter(self._verdicts([each for each, verdict in zip(block, quick, strict=True) if not verdict]))
-            yield from ((verdict, False) if verdict else (next(full), True) for verdict in quick)
+            return [(verdict, False) if verdict else (next(full), True) for verdict in quick]
 
-    def _evidence(self, questions: Sequence[Question]) -> Iterator[list[Evidence]]:
-        """All but the edit model's scores, which take most of the time."""
+        return self._in_blocks([Question(a, b) for a, b in pairs], screened)
+
+    def _in_blocks[T](self, questions: Sequence[Question], decide: Callable[[list[Evidence]], list[T]]) -> Iterator[T]:
+        """In threads, so that the edit model reads one block while Python prepares another."""
         encode, cut = cache(self.concepts.encode), cache(lambda text, names: Cut(text, units_of(text, names)))
-        for part in track(blocks(len(questions), _PAIRS_PER_BLOCK), "Judging"):
+
+        def work(part: slice) -> list[T]:
             block = questions[part]
             chances, kind_scores = self._pair_model.read([(encode(a), encode(b)) for a, b, _ in block])
             if self._classifier:
                 chances = self._classifier([(a, b) for a, b, _ in block])
-            found = []
-            for (a, b, setting), own_chances, own_kinds in zip(
-                block, chances.tolist(), kind_scores.tolist(), strict=True
-            ):
+            evidence = []
+            for (a, b, setting), chance, kinds in zip(block, chances.tolist(), kind_scores.tolist(), strict=True):
                 names = setting.names if setting else frozenset()
                 pair = Pair(cut(a, names), cut(b, names), self._edit_model.dictionary, setting)
-                known = {"are_counterparts": True, "are_drafts": setting.are_versions} if setting else {}
-                found.append(Evidence(pair, own_chances, own_kinds, is_final=bool(self._classifier), **known))
-            yield found
+                are_drafts = bool(setting and setting.are_versions)
+                evidence.append(Evidence(pair, chance, kinds, bool(setting), are_drafts, bool(self._classifier)))
+            return decide(evidence)
+
+        return chain.from_iterable(in_threads(work, blocks(len(questions), _PAIRS_PER_BLOCK), "Judging"))
 
     def _verdicts(self, block: Sequence[Evidence]) -> list[Verdict]:
         scores = self._edit_model.scores([each.pair for each in block])

@@ -28,6 +28,10 @@ TREATMENT = "Each Party shall accord fair and equitable treatment to investments
 TRANSFERS = "Each Party shall permit the free transfer of funds."
 AWARD = "The award shall be final and binding."
 DURATION = "This Agreement shall remain in force for ten years."
+BY_INVESTOR = "An investor may submit the dispute to the International Centre for Settlement of Investment Disputes."
+BY_STATES = (
+    "Disputes between the Contracting Parties on the interpretation of this Agreement go to an arbitral tribunal."
+)
 VALUE = "Compensation shall equal the market value of the investment"
 INTEREST = "include interest at a commercial rate until the date of payment."
 
@@ -186,13 +190,33 @@ def test_a_bare_word_makes_no_pair_between_treaties():
 
 
 def test_the_two_kinds_of_arbitration_are_kept_apart():
-    investor = "An investor may submit the dispute to the International Centre for Settlement of Investment Disputes."
-    states = (
-        "Disputes between the Contracting Parties on the interpretation of this Agreement go to an arbitral tribunal."
-    )
-    found = aligned(treaty([investor, AWARD], [states, AWARD]), treaty([states, AWARD], [investor, AWARD], title=KENYA))
+    a = treaty([BY_INVESTOR, AWARD], [BY_STATES, AWARD])
+    found = aligned(a, treaty([BY_STATES, AWARD], [BY_INVESTOR, AWARD], title=KENYA))
     assert found.matches == one_to_one((0, 0), (1, 3), (2, 4), (3, 1), (4, 2))
     assert found.issues_a[2::2] == ["Investor-State: awards and costs", "State-State: procedure, decision and costs"]
+
+
+def test_the_costs_of_one_kind_of_arbitration_are_no_counterpart_of_the_others():
+    costs = "The tribunal may in its decision direct that a higher proportion of costs be borne by one of the parties."
+    a = treaty(BY_INVESTOR, [BY_STATES, costs], TRANSFERS)
+    b = treaty([BY_INVESTOR, costs], BY_STATES, DURATION, title=KENYA)
+    assert aligned(a, b).matches == one_to_one((0, 0), (1, 1), (2, 3))
+
+
+def test_a_sentence_of_two_issues_pairs_on_the_first():
+    ratified = "This Agreement shall be ratified and shall enter into force on the exchange of instruments."
+    both = (
+        "This Agreement shall enter into force one month after the Parties have notified each other that their "
+        "constitutional requirements have been fulfilled, and shall remain in force for ten years."
+    )
+    a, b = treaty(ratified, DURATION), treaty(both, TRANSFERS, title=KENYA)
+    assert aligned(a, b).matches == aligned(b, a).matches == in_place(2)
+
+
+def test_a_definition_of_nationals_is_no_counterpart_of_one_of_companies(data):
+    a, b = (clauses_of(read_treaty(next((data / "treaties/edit").glob(f"{n}-*")))) for n in ("t1994-118", "t2005-41"))
+    (row,) = (match for match in aligned(a, b).matches if any("Germans within" in b[j].text for j in match.b))
+    assert [a[i].text.split()[0] for i in row.a] == ['"national"']
 
 
 def test_a_treaty_on_another_subject_has_no_investment_issue():

@@ -166,6 +166,52 @@ def test_the_summary_says_who_deals_with_each_issue(us_and_dutch):
     assert any("“ten years” → “fifteen years”" in row["differs_in"] for row in issues.values())
 
 
+def compared(write, rules_a, rules_b):
+    """Two short treaties with other parties."""
+    return jurigraph.compare(
+        *(
+            write(f"{party}.txt", f"Agreement between Germany and {party} on Investment\n{articles(rules)}")
+            for party, rules in (("Ghana", rules_a), ("Kenya", rules_b))
+        )
+    )
+
+
+def findings(comparison):
+    return {line.issue: (line.verdict, line.detail) for line in comparison.view().issues}
+
+
+def test_the_summary_points_to_an_issue_covered_in_passing_and_else_says_that_none_was_found(write):
+    taxes = "Nothing in this Agreement shall impose obligations with respect to taxation measures."
+    limit = "No claim may be submitted to arbitration if more than three years have elapsed since the breach."
+    denial = "A Party may deny the benefits of this Agreement to a company with no substantial business activities."
+    transfers = "Each Party shall permit the free transfer of returns after payment of taxes."
+    claims = "An investor may submit a dispute to arbitration after six months."
+    found = findings(compared(write, [RULES[3], claims, limit, taxes, denial], [transfers, claims, RULES[5]]))
+    assert found["Taxation"] == ("Check", "B may cover it in Article 1")
+    assert found["Investor-State: conditions and time limits"] == ("Check", "B may cover it in Article 2")
+    assert found["Denial of benefits"] == ("None found in B", "")
+
+
+@pytest.mark.parametrize(
+    "opening, has_issue",
+    [("For the purposes of this Agreement:", False), ('"Measure" means any law, regulation or procedure.', True)],
+)
+def test_a_bare_lead_in_gives_no_issue(write, opening, has_issue):
+    definition = '"Investment" means every kind of asset.'
+    comparison = compared(write, [f"{opening}\n{definition}", RULES[2]], [definition, RULES[3]])
+    assert ("Other definitions" in findings(comparison)) is has_issue
+
+
+def test_a_sentence_in_another_issues_row_is_no_addition_and_is_shown_beside_its_counterpart(write):
+    both = "Each Party shall accord fair and equitable treatment and full protection and security."
+    protection = "Investments shall enjoy full protection and security."
+    comparison = compared(write, [both, RULES[2]], [RULES[1], RULES[3], protection])
+    assert findings(comparison)["Full protection and security"] == ("Check", "in both, but not all compared")
+    (section,) = (each for each in comparison.view().sections if each.title == "Full protection and security")
+    (entry,) = (entry for block in section.blocks for entry in block.entries)
+    assert (entry.a.pieces, entry.b.pieces) == ([(both, None)], [(protection, None)])
+
+
 def test_different_treaties_fold_but_lose_nothing(us_and_dutch):
     page = html.fromstring(us_and_dutch.to_html())
     assert len(page.xpath("//div[contains(@class, 'pair')][not(ancestor::details)]")) < us_and_dutch.rows.height / 4

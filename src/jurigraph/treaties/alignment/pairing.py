@@ -79,7 +79,7 @@ class _Scorer:
         i, j, cosine, score = map(np.concatenate, zip(*found, strict=True))
         score = score + _SIMILAR_NEIGHBOUR * (self._neighbours(i, j, -1) + self._neighbours(i, j, 1))
         order = np.argsort(-score, kind="stable")[: (score > _LOWEST_SCORE).sum()]
-        return list(map(Pair, i[order].tolist(), j[order].tolist(), cosine[order].tolist()))
+        return list(map(Pair, i[order].tolist(), j[order].tolist(), cosine[order].tolist(), strict=True))
 
     def _scores(self, i: Array, j: Array, cosines: Array) -> Array:
         a, b = self._a, self._b

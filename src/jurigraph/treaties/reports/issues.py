@@ -3,22 +3,28 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import starmap
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from jurigraph.ingest.treaties.records import Treaty
-from jurigraph.treaties.alignment import ISSUES
+from jurigraph.treaties.alignment import ISSUES, OTHER
+from jurigraph.treaties.alignment.cues import is_bare_lead_in, may_touch
+from jurigraph.treaties.alignment.issues import FRAME
 from jurigraph.treaties.comparison.rows import DIFFERENCES, FORMALITY, IDENTICAL, ONLY_A, ONLY_B
 from jurigraph.treaties.judge import RELEVANT, STYLISTIC
 from jurigraph.treaties.judge.rules import Rule
 from jurigraph.treaties.judge.units import Quantity, units_of
 from jurigraph.treaties.reports.phrases import SIDES, Record, change_of, is_of_place, is_sure
 
-_COUNTED = (*DIFFERENCES, STYLISTIC, IDENTICAL)
+TO_CHECK = "to_check"
+"""The label of an issue that a treaty may cover in passing, or whose sentences were not all compared."""
+NOT_COMPARED = "not_compared"
+_ONLY = dict(zip(SIDES, (ONLY_A, ONLY_B), strict=True))
+_COUNTED = (*DIFFERENCES, STYLISTIC, IDENTICAL, NOT_COMPARED)
 _SCHEMA: dict[str, Any] = {
     **dict.fromkeys(("group", "issue"), pl.String),
-    **dict.fromkeys(("articles_a", "articles_b"), pl.List(pl.String)),
+    **dict.fromkeys(("articles_a", "articles_b", "see_a", "see_b"), pl.List(pl.String)),
     "label": pl.String,
     "differs_in": pl.List(pl.String),
     **dict.fromkeys(_COUNTED, pl.Int64),
@@ -28,47 +34,99 @@ _LONGEST_EXAMPLE = 40  # characters of an edit, both sides together
 _FEW_EDITS = 2  # among more, one edit's words are a fragment of a sentence that was written anew
 
 
+class Coverage(NamedTuple):
+    """The rows that deal with one issue."""
+
+    paired: list[Record]
+    """On both sides."""
+    added: dict[str, list[Record]]
+    """For each side, those for which the other treaty has nothing left to compare."""
+    not_compared: dict[str, list[Record]]
+    """For each side, those that stand in another issue's row, or whose counterpart may stand in one."""
+
+    def of(self, side: str) -> list[Record]:
+        return [*self.paired, *self.added[side], *self.not_compared[side]]
+
+
 def issue_table(rows: Sequence[Record], treaties: Sequence[Treaty]) -> pl.DataFrame:
-    """A row counts for each issue that it covers. A formality counts for none."""
+    """A row counts for each issue that it covers. A formality or a bare lead-in counts for none."""
+    labels = {
+        side: list(dict.fromkeys(article.label for article in treaty.articles))
+        for side, treaty in zip(SIDES, treaties, strict=True)
+    }
+    return pl.DataFrame([_line(issue, found, rows, labels) for issue, found in coverage(rows).items()], _SCHEMA)
+
+
+def coverage(rows: Sequence[Record]) -> dict[str, Coverage]:
+    """Each issue that either treaty deals with, in the order of `ISSUES`."""
     covering: dict[str, list[tuple[Record, list[str]]]] = defaultdict(list)
     for row in rows:
         if row["label"] != FORMALITY:
-            for issue, sides in _coverage(row).items():
+            for issue, sides in _issues_of(row).items():
                 covering[issue].append((row, sides))
-    labels = [list(dict.fromkeys(article.label for article in treaty.articles)) for treaty in treaties]
-    return pl.DataFrame([_line(issue, covering[issue], labels) for issue in ISSUES if issue in covering], _SCHEMA)
+    return {issue: _coverage(issue, covering[issue]) for issue in ISSUES if issue in covering}
 
 
-def _coverage(row: Record) -> dict[str, list[str]]:
+def _issues_of(row: Record) -> dict[str, list[str]]:
     """Each issue with the sides that deal with it."""
     issues = {side: row[f"issues_{side}"] for side in SIDES if row[side] is not None}
+    if all(is_bare_lead_in(row[side]) for side in issues):
+        return {}
     if len(issues) == len(SIDES) and set(issues["a"]).isdisjoint(issues["b"]):
         # Counterparts deal with one issue, though each was given another.
         issues = {side: [row["issue"], *own[1:]] for side, own in issues.items()}
     return {issue: [side for side in issues if issue in issues[side]] for own in issues.values() for issue in own}
 
 
-def _line(issue: str, covering: Sequence[tuple[Record, list[str]]], labels: Sequence[Sequence[str]]) -> dict[str, Any]:
-    articles = {}
-    for side, in_order in zip(SIDES, labels, strict=True):
-        found = {row[f"article_{side}"] for row, sides in covering if side in sides}
-        articles[side] = [label for label in in_order if label in found]
-    counts = Counter(row["label"] if sides[1:] else ONLY_A if sides == ["a"] else ONLY_B for row, sides in covering)
-    if not all(articles.values()):
-        label = ONLY_A if articles["a"] else ONLY_B
+def _coverage(issue: str, covering: Sequence[tuple[Record, list[str]]]) -> Coverage:
+    paired = [row for row, sides in covering if sides[1:]]
+    alone = {side: [row for row, sides in covering if sides == [side]] for side in SIDES}
+    found = Coverage(paired, {side: [] for side in SIDES}, {side: [] for side in SIDES})
+    if not paired and not all(alone.values()):
+        return found._replace(added=alone)
+
+    def is_elsewhere(row: Record) -> bool:
+        return row["issue"] != issue or row["label"] not in _ONLY.values()
+
+    for side, other in zip(SIDES, reversed(SIDES), strict=True):
+        may_be_met = any(map(is_elsewhere, alone[other]))
+        for row in alone[side]:
+            (found.not_compared if may_be_met or is_elsewhere(row) else found.added)[side].append(row)
+    return found
+
+
+def _line(issue: str, found: Coverage, rows: Sequence[Record], labels: dict[str, list[str]]) -> dict[str, Any]:
+    def articles(side: str, own: Sequence[Record]) -> list[str]:
+        return sorted({row[f"article_{side}"] for row in own}, key=labels[side].index)
+
+    mentions = {side: [] if found.of(side) else _mentions(issue, rows, side) for side in SIDES}
+    counts = Counter(row["label"] for row in found.paired)
+    counts.update({label: len(found.added[side]) for side, label in _ONLY.items()})
+    counts[NOT_COMPARED] = sum(map(len, found.not_compared.values()))
+    if not all(map(found.of, SIDES)):
+        label = TO_CHECK if issue == OTHER or any(mentions.values()) else ONLY_A if found.of("a") else ONLY_B
     elif any(counts[each] for each in DIFFERENCES):
         label = RELEVANT
     else:
-        label = STYLISTIC if counts[STYLISTIC] else IDENTICAL
+        label = TO_CHECK if counts[NOT_COMPARED] else STYLISTIC if counts[STYLISTIC] else IDENTICAL
     return {
         "group": ISSUES[issue],
         "issue": issue,
-        **{f"articles_{side}": articles[side] for side in SIDES},
+        **{f"articles_{side}": articles(side, found.of(side)) for side in SIDES},
+        **{f"see_{side}": articles(side, mentions[side]) for side in SIDES},
         "label": label,
-        "differs_in": _points([row for row, sides in covering if sides[1:] and row["issue"] == issue]),
+        "differs_in": _points([row for row in found.paired if row["issue"] == issue]),
         **{each: counts[each] for each in _COUNTED},
-        "filed_under": list(dict.fromkeys(row["issue"] for row, _ in covering)),
+        "filed_under": list(dict.fromkeys(row["issue"] for side in SIDES for row in found.of(side))),
     }
+
+
+def _mentions(issue: str, rows: Sequence[Record], side: str) -> list[Record]:
+    """The rows in which a treaty may cover an issue in passing. A preamble names many issues and settles none."""
+    if ISSUES[issue] == FRAME:
+        return [row for row in rows if issue in row[f"issues_{side}"]]
+    rules = (row for row in rows if row[side] and row["label"] != FORMALITY and ISSUES[row["issue"]] != FRAME)
+    return [row for row in rules if may_touch(issue, row[side], row[f"issues_{side}"])]
 
 
 def _points(rows: Sequence[Record]) -> list[str]:

@@ -6,15 +6,16 @@ import time
 from collections import Counter
 from itertools import chain
 from pathlib import Path
+from textwrap import fill
 
 import pytest
 from conftest import cli
 from fpdf import FPDF
 from lxml import html
 from PIL import Image
-from rendering import FORMATS, RUNNING_HEAD, compared_fields, mutated, render, treaty_blocks
+from rendering import FORMATS, RUNNING_HEAD, Block, compared_fields, mutated, render, treaty_blocks
 
-from jurigraph import InputError, standalone
+from jurigraph import InputError, compare, standalone
 from jurigraph.ingest.documents import read_treaty
 from jurigraph.ingest.treaties.annexes import ITEM_HEADING
 from jurigraph.ingest.treaties.sentences import split_sentences
@@ -334,3 +335,103 @@ def test_a_long_list_is_split_in_linear_time():
         return time.process_time() - started
 
     assert seconds(8000) < 20 * seconds(800)
+
+
+def one_article(*paragraphs, title="Losses"):
+    annex = [Block("annex", ("1", "Periods")), Block("row", ("Sector", "Days", "Ceiling"))]
+    return [Block("article", ("1", title)), *(Block("paragraph", (text,)) for text in paragraphs), *annex]
+
+
+def first_article(path):
+    return next(article for article in read_treaty(path).articles if article.number == "1").sentences
+
+
+LOSSES = (
+    "2. An investor of a Party that suffers a loss in the territory of the other Party, in time of war, from:",
+    "(a) requisitioning of its property by the forces or the authorities of the other Party; or",
+)
+PROVISO = "which was not required by the necessity of the situation,"
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("mark", [",", ";", ""])
+def test_the_words_that_close_a_list_belong_to_its_paragraph(tmp_path, form, mark):
+    blocks = one_article(*LOSSES, f"(b) destruction of its property{mark}", f"{PROVISO} shall be compensated.")
+    assert first_article(render(blocks, tmp_path, form))[2:] == [
+        (f"destruction of its property{mark}", "2(b)", LOSSES[0][3:]),
+        (f"{PROVISO} shall be compensated.", "2", ""),
+    ]
+
+
+@pytest.mark.parametrize("form", ["md", "docx"])
+def test_a_proviso_pulled_into_the_last_item_is_a_difference(tmp_path, form):
+    a = one_article(*LOSSES, "(b) destruction of its property,", f"{PROVISO} shall be compensated.")
+    b = one_article(*LOSSES, f"(b) destruction of its property, {PROVISO}", "shall be compensated.")
+    differences = compare(render(a, tmp_path, form, "a"), render(b, tmp_path, form, "b")).differences
+    assert any(PROVISO in text for text in differences["b"].drop_nulls())
+
+
+@pytest.mark.parametrize("form", ["txt", "md", "pdf"])
+@pytest.mark.parametrize(("gap", "reference"), [("\n\n", "2"), ("\n", "2(b)")])
+def test_after_a_full_line_only_space_shows_that_a_list_is_closed(tmp_path, write, form, gap, reference):
+    last = "(b) destruction of its property by the forces of the other Party,"
+    closing = fill(f"{PROVISO} shall be compensated without delay, in a freely usable currency.", len(last))
+    text = "\n\n".join(["Article 1", *(fill(each, len(last)) for each in LOSSES), last]) + gap + closing
+    printed = [(line, 30 + 6 * number, 12) for number, line in enumerate(text.split("\n")) if line]
+    path = write_pages(tmp_path / "a.pdf", [printed]) if form == "pdf" else write(f"a.{form}", text)
+    assert [place for place, text in sentences(read_treaty(path)) if PROVISO in text] == [reference]
+
+
+@pytest.mark.parametrize(
+    ("lines", "references"),
+    [
+        (["It covers:", "(a) shares,", "stocks and bonds; and", "(b) loans."], ["", "(a)", "(b)"]),
+        (["It covers:", "(a) shares; and", "(b) loans made in", "Which a Party has a share."], ["", "(a)", "(b)"]),
+        (["1. It applies.", "2. In time of war,", "which is declared, it does not."], ["1", "2"]),
+        (["It covers:", "(a) in Ghana:", "Citizens;", "Companies."], ["", "(a)", "(a)", "(a)"]),
+        (
+            ["It covers:", "(a) a loan:", "(i) to a firm, or", "(ii) to a bank,", "But no gift; and", "(b) shares."],
+            ["", "(a)", "(a)(i)", "(a)(ii)", "(a)", "(b)"],
+        ),
+        (["1, It applies.", "2, The term is:", "(a) long.", "3— It ends."], ["1", "2", "2(a)", "3"]),
+        (["It applies under Articles 3,", "4, Annex B and the Protocol."], [""]),
+    ],
+)
+def test_what_leaves_a_list_and_what_stays_in_it(lines, references):
+    assert [each.reference for each in split_sentences(lines, is_wrapped=False)] == references
+
+
+def test_an_unnumbered_definition_leaves_the_lists_of_the_one_before(tmp_path):
+    def treaty(name, day):
+        area = ("Area means:", "(a) for Japan, its land; and", "(b) for Australia:", "(i) its land; and")
+        paragraphs = ("In this Agreement:", *area, "(ii) its sea;", day, "Loan means:", "(a) a credit.")
+        *definitions, annex, row = one_article(*paragraphs, title="Definitions")
+        use = [Block("article", ("2", "Notice")), Block("paragraph", ("Notice is given in the Area within a day.",))]
+        return render([*definitions, *use, annex, row], tmp_path, "md", name)
+
+    a, b = treaty("a", "Day means a calendar day;"), treaty("b", "Day means a business day;")
+    assert first_article(a)[-3:] == [
+        ("Day means a calendar day;", "", ""),
+        ("Loan means:", "", ""),
+        ("a credit.", "(a)", "Loan means:"),
+    ]
+    printed = cli("compare", a, b).stdout
+    assert "“Day”" in printed and "Area" not in printed
+
+
+def test_a_note_to_a_definition_defines_no_pronoun(write):
+    text = "Article 1 Definitions\n\nLoan means a credit.[^1]\n\nArticle 2 Scope\n\nThis Agreement covers each loan."
+    a, b = (write(f"{word}.md", f"{text}\n\n[^1]: This does not include {word}.") for word in ("bonds", "gifts"))
+    printed = cli("compare", a, b).stdout
+    assert "“Loan”" in printed and "“This”" not in printed
+
+
+@pytest.mark.parametrize("form", ["docx", "pdf", "paged.txt"])
+def test_a_list_opens_after_a_full_line_with_no_colon(tmp_path, form):
+    lead_in = "If either Party makes a payment under an indemnity, the other Party shall recognise"
+    blocks = one_article(lead_in, "(a) The assignment of any right or claim, and", "(b) The subrogation.")
+    assert [(each.reference, each.text) for each in first_article(render(blocks, tmp_path, form))] == [
+        ("", lead_in),
+        ("(a)", "The assignment of any right or claim, and"),
+        ("(b)", "The subrogation."),
+    ]

@@ -61,6 +61,6 @@ def _parse(text: str, day_first: bool, written: str) -> date:
             return date(int(match[4]), int(month), int(day))
         if match := _NAMED.fullmatch(text):
             return date(int(match[5]), MONTHS[match[2] or match[3]], int(match[1] or match[4]))
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         pass
     raise InputError(f"{written!r} is not a date with a day, a month and a four-digit year. Write it as YYYY-MM-DD.")

@@ -108,7 +108,7 @@ def _parse(path: Path, as_treaty: bool) -> Page | Element:
     if suffix in (".md", ".markdown"):
         return as_wanted(read_markdown(text))
     if suffix != ".xml":
-        return Page(plain_lines(unpaged_text(text))) if as_treaty else text_page(text)
+        return Page(unpaged_text(text)) if as_treaty else text_page(text)
     root = parse_xml(data)
     if root.tag == "treaty":
         return root

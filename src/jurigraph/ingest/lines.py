@@ -12,9 +12,10 @@ from jurigraph.ingest.files import clean
 BREAK, HEADING, NUMBERED, CONTENTS, NOTE, STRIKE, END_STRIKE = map(chr, range(0xFDD0, 0xFDD7))
 # These four are planted with a BREAK on either side.
 TABLE, ROW, CELL, END_TABLE = _TABLE_MARKS = tuple(map(chr, range(0xFDD7, 0xFDDB)))
+AFTER_SPACE = "\ufddb"
 STRUCK_OUT = "[struck out: "
 HIDDEN_TEXT = "hidden text"
-_ANY_MARK = re.compile("[\ufdd0-\ufdda]")
+_ANY_MARK = re.compile("[\ufdd0-\ufddb]")
 _STRIKES = re.compile(f"([{STRIKE}{END_STRIKE}])")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 # (a)  12.  iv)  7  –
@@ -31,7 +32,7 @@ class Note(NamedTuple):
 
     name: str
     """Such as `footnote 2` or `hidden text`."""
-    lines: "list[Line]"
+    lines: list[Line]
 
 
 class Line(NamedTuple):
@@ -42,6 +43,8 @@ class Line(NamedTuple):
     is_contents: bool = False
     notes: tuple[tuple[int, Note], ...] = ()
     """Each with the count of the line's `letters` before its mark, which no change of spacing disturbs."""
+    follows_space: bool = False
+    """A blank line or a wide gap stands above it, which shows a new paragraph among wrapped lines."""
 
 
 @dataclass
@@ -129,7 +132,8 @@ def _lines_of_notes(lines: Iterable[Line]) -> list[Line]:
 def _marked_line(piece: str, notes: Iterator[Note]) -> Line:
     offsets = accumulate(len(letters(before)) for before in piece.split(NOTE)[:-1])
     text = _ANY_MARK.sub("", piece).replace("  ", " ").strip()
-    return Line(text, HEADING in piece, NUMBERED in piece, CONTENTS in piece, tuple(zip(offsets, notes, strict=False)))
+    placed = tuple(zip(offsets, notes, strict=False))
+    return Line(text, HEADING in piece, NUMBERED in piece, CONTENTS in piece, placed, AFTER_SPACE in piece)
 
 
 def _add(page: Page, line: Line) -> None:

@@ -7,6 +7,7 @@ from itertools import groupby
 from jurigraph.ingest import lines
 from jurigraph.ingest.files import clean
 from jurigraph.ingest.lines import BREAK, Note, Page, apart, marked_page
+from jurigraph.ingest.spacing import after_blank_lines
 
 # [^1]: The note, with any indented lines below it
 _DEFINITION = re.compile(r"^ {0,3}\[\^([^]\s]{1,40})\]:(.*(?:\n+(?: {2,}|\t)\S?.*)*)", re.M)
@@ -68,7 +69,11 @@ def _marked(text: str) -> str:
     for emphasis in _EMPHASES * _DEEPEST_EMPHASIS:
         text = emphasis.sub(r"\1", text)
     text = _TAG.sub(lambda tag: _TAGS.get(tag[1], tag[0]), text)
-    blocks = (list(block) for _, block in groupby(text.split("\n"), key=lambda line: "|" in line))
+    written = text.split("\n")
+    for index in after_blank_lines(written):
+        if "|" not in written[index]:
+            written[index] = lines.AFTER_SPACE + written[index]
+    blocks = (list(block) for _, block in groupby(written, key=lambda line: "|" in line))
     text = BREAK.join(_table(block) if _is_table(block) else BREAK.join(block) for block in blocks)
     return _ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), text)
 

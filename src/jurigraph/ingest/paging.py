@@ -8,6 +8,8 @@ from statistics import median
 from typing import NamedTuple
 
 from jurigraph.ingest.files import clean
+from jurigraph.ingest.lines import Line
+from jurigraph.ingest.spacing import after_blank_lines
 
 SMALLER = 0.92  # of the body's height; 11 points against 12 is smaller
 _EDGE = 3  # lines at the top and at the bottom of a page that may be running heads
@@ -38,6 +40,7 @@ class PrintedLine(NamedTuple):
     height: float = 0
     raised: tuple[tuple[int, int], ...] = ()
     """Where it has numbers in superscript."""
+    follows_space: bool = False
 
 
 def body_height(pages: Sequence[Sequence[PrintedLine]]) -> float:
@@ -60,15 +63,25 @@ def without_running_heads(pages: Sequence[Sequence[PrintedLine]]) -> list[list[P
     return kept
 
 
-def unpaged_text(text: str) -> list[str]:
+def unpaged_text(text: str) -> list[Line]:
     """The lines of plain text. It has pages only where form feeds or numbers in sequence show them."""
-    pages = [[line.strip() for line in page.split("\n") if line.strip()] for page in clean(text).split("\f")]
+    pages = [_typed_lines(page.split("\n")) for page in clean(text).split("\f")]
     if len(pages) == 1:
         lines = pages[0]
-        numbers = _page_numbers(lines)
+        numbers = _page_numbers([line.text for line in lines])
         pages = [lines[start + 1 : end] for start, end in pairwise([-1, *numbers, len(lines)])]
-    printed = [[PrintedLine(line) for line in page] for page in pages]
-    return [line.text for page in (without_running_heads(printed) if len(pages) > 1 else printed) for line in page]
+    if len(pages) > 1:
+        # The space under a page's number or its running head parts no paragraphs.
+        pages = [
+            [line if index else line._replace(follows_space=False) for index, line in enumerate(page)]
+            for page in without_running_heads(pages)
+        ]
+    return [Line(line.text, follows_space=line.follows_space) for page in pages for line in page]
+
+
+def _typed_lines(lines: Sequence[str]) -> list[PrintedLine]:
+    apart = after_blank_lines(lines)
+    return [PrintedLine(line.strip(), follows_space=index in apart) for index, line in enumerate(lines) if line.strip()]
 
 
 def _page_numbers(lines: Sequence[str]) -> list[int]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from jurigraph.ingest.files import clean
 from jurigraph.ingest.lines import Line, Note, joined
 from jurigraph.ingest.paging import SMALLER, PrintedLine, body_height, footnote_marks
+from jurigraph.ingest.spacing import after_space
 
 _LABEL = re.compile(r"(\d{1,3})[.)]?\s*")
 
@@ -28,7 +29,9 @@ def with_footnotes_at_their_marks(pages: Sequence[Sequence[PrintedLine]]) -> lis
             start = end
         last = next(reversed(notes.values()), None)
         unfinished = last if last and last.lines and last.lines[-1].text[-1] not in ".”)" else None
-        lines += [line for printed in page[:start] if (line := _anchored(printed, notes)).text or line.notes]
+        for printed, is_apart in zip(page[:start], after_space([-each.baseline for each in page]), strict=False):
+            if (line := _anchored(printed, notes)).text or line.notes:
+                lines.append(line._replace(follows_space=is_apart))
     return lines
 
 

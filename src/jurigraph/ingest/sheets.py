@@ -97,7 +97,7 @@ def _from_frame(frame: pl.DataFrame, header: Header) -> pl.DataFrame | None:
 
 
 def _from_delimited(text: str, header: Header) -> pl.DataFrame | None:
-    def reader(separator: str, strict: bool) -> "csv._reader":  # type: ignore[name-defined]
+    def reader(separator: str, strict: bool) -> csv._reader:  # type: ignore[name-defined]
         return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
 
     def columns_found(separator: str) -> int:

@@ -11,7 +11,8 @@ from jurigraph.ingest.treaties.sentences import split_sentences
 
 def sentences_of(lines: Sequence[Line], is_wrapped: bool, heading: Sequence[Line] = ()) -> list[Sentence]:
     """The sentences of some lines, with their notes. Those on the lines of the `heading` come first."""
-    sentences = split_sentences([line.text for line in lines], is_wrapped)
+    texts = [text for line in lines for text in (("", line.text) if line.follows_space else (line.text,))]
+    sentences = split_sentences(texts, is_wrapped)
     on_heading = [each for line in heading for _, note in line.notes for each in note_sentences(note, "", is_wrapped)]
     return on_heading + with_notes(sentences, lines, is_wrapped)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from jurigraph.errors import InputError
 from jurigraph.ingest.dates import parse_date
@@ -48,7 +48,7 @@ def read_treaty_prose(page: Page, treaty_id: str) -> Treaty:
     lines = [line._replace(text=" ".join(line.text.split())) for line in with_rows_joined(page)]
     if len(_TWO_COLUMNS.findall("\n".join(line.text for line in lines))) > 2:
         raise InputError("its lines run across two columns in two languages. Give the English text alone.")
-    run_on = sum(line.text[0].islower() and not ENUMERATOR.match(line.text) for line in lines)
+    run_on = sum(_runs_on(before.text, line.text) for before, line in pairwise(lines))
     is_wrapped = page.is_wrapped or run_on > len(lines) / 6
     lines = with_contents_marked(lines)
     contents = [line for line in lines if line.is_contents]
@@ -62,6 +62,12 @@ def read_treaty_prose(page: Page, treaty_id: str) -> Treaty:
         articles.append(Article(None, None, entries, "contents"))
     articles = with_translation_marked(articles + with_chapter_headings(_body(lines, headings, is_wrapped)))
     return Treaty(treaty_id, _name(articles) or treaty_id, articles, _signed(articles))
+
+
+def _runs_on(before: str, line: str) -> bool:
+    """Whether a line seems to be the rest of the one before. An item and the words that close a list are not."""
+    follows_item = ENUMERATOR.match(before) and before.endswith((",", ";"))
+    return line[0].islower() and not ENUMERATOR.match(line) and not follows_item
 
 
 def _name(articles: Sequence[Article]) -> str:

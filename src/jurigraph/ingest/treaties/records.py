@@ -66,7 +66,7 @@ class Treaty:
     def text(self) -> str:
         return "\n".join(sentence.text for article in self.own_articles for sentence in article.sentences)
 
-    def chapter(self, wanted: str) -> "Treaty":
+    def chapter(self, wanted: str) -> Treaty:
         """One chapter, by its number or its title."""
         chapters = list(dict.fromkeys(article.chapter for article in self.articles if article.chapter))
         name = re.sub(r"^(?:chapter|title|part)\s+", "", wanted.strip().lower())

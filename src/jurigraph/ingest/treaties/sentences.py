@@ -1,37 +1,51 @@
 """The lines of one article, as sentences with their paragraph references."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from textwrap import wrap
 
 from jurigraph.ingest.lines import STRUCK_OUT
-from jurigraph.ingest.numerals import spelled
-from jurigraph.ingest.treaties.records import Sentence, value_of
+from jurigraph.ingest.treaties.outline import BULLET, Outline, list_goes_on, successor
+from jurigraph.ingest.treaties.records import Sentence
 from jurigraph.ingest.treaties.rows import is_row
 
 _LONGEST = 5000  # characters; only tables of tariffs come near it
 _LABEL = r"\d{1,2}(?:\s?(?:bis|ter))?|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5}|aa|bb|cc"
-# (a)  a)  a.  1.  2 .  1.2  1-  –  •
+# (a)  a)  a.  1.  2 .  1.2  1-  1,  –  •
 ENUMERATOR = re.compile(
     rf"\(\s?(?P<closed>{_LABEL})\s?\)\.?\s*"
     rf"|(?P<decimal>\d{{1,2}}(?:\.\d{{1,2}})+)[.)]?\s+(?!per\s?cent|million|billion|%)"
-    rf"|(?P<open>{_LABEL})(?:\s?\.?\)\.?\s*|\s?\.(?:\s+|$|(?=[A-Z][a-z]|[\"“]))|\s?[-–/]\s+)"
+    rf"|(?P<open>{_LABEL})(?:\s?\.?\)\.?\s*|\s?\.(?:\s+|$|(?=[A-Z][a-z]|[\"“]))|\s?[-–—/]\s+)"
+    r"|(?P<comma>\d{1,2}),\s+(?=[\"“]?[A-Z])(?!Art|Annex|Chapter|Para|Section)"
     r"|[-–—•·*\x83]+(?:\s+|$|(?=[^\W\d]))"
 )
 # 100.  (2024)  Such a number may be a year or an amount, so it numbers an item only where it continues a list.
 _LONG_ENUMERATOR = re.compile(r"\(?(\d{3,5})[.)]\s+")
-_WIDEST_GAP = 20  # between the numbers of a list, where items were deleted
 CLOSING = re.compile(r"I(?i:n (?:witness|faith) (?:whereof|thereof|of))|D(?i:one (?:at|in|on))\b")
 _ENDS_CLAUSE = re.compile(r"(?:[.;:!?]|[.;:][\"”’)\]]|[;,] ?(?:and|or|and/or),?|:\s?[-–—])\s*\d{0,2}$")
 _ENDS_ITEM = re.compile(r"(?:,|\b(?:means?|includes?|following|and|or))$")
 _AWAITS_NUMBER = re.compile(r"(?:paragraphs?|articles?|sections?|items?|clauses?|\(\w{1,3}\),? (?:and|or|to))$", re.I)
+_AWAITS_WORD = re.compile(r"\b[a-z]{1,3}$|\b(?:with|from|under|that|which|other|either|each|this|Contracting)$")
+_CLOSES_LIST = re.compile(r"(?:which|who|shall|provided|unless|except|but)\b", re.I)
+_DEFINITION = re.compile(
+    r"""
+    (?:For\ the\ purposes?\ of\ [^,]{1,40},\ )?
+    (?:(?:[Tt]he\ (?:term|word|expression)s?\ )?["“‘][^"”’]{1,60}["”’]       # The term "day"
+      |(?!(?i:which|who|that|but|and|or|provided|this|such|by|it)\b)          # not: which means, by any means
+       (?:(?!by\ |any\ |other\ )[\w()-]+\ ){0,7}[\w()-]+(?<!\bby)(?<!\bany)(?<!other)  # Investor of a Party
+    )
+    (?:,[^.;:]{1,90},)?                                                     # , with respect to a Party,
+    \ (?:shall\ mean|means|includes|refers\ to|has\ the\ meaning)\b
+    """,
+    re.X,
+)
+_LOOKAHEAD = 30  # labels, within which a list goes on if it does at all
+_SHORT = 0.8  # of a full line, below which no margin ended it
 _STRUCK = re.compile(rf"{re.escape(STRUCK_OUT)}(?:[^][]|\[[^][]*\])*\]")
 _BROKEN_WORD = re.compile(r"[^\W\d]+-$")
 _WITH_HYPHEN = re.compile(r"\b([^\W\d]+-)(?=(.{1,3}))")
 _INITIALS = re.compile(r"[A-Z]\. ?[A-Z]\.")
-_BULLET = "–"
 _INLINE_ITEM = re.compile(
     rf"(?:[;:]|[;,] (?:and|or),?|\.(?<=[a-z]{{2}}\.))\s+(?=\((?:{_LABEL})\)\s|(?:{_LABEL})\)\s|\d{{1,2}}\.\s+[A-Z])"
 )
@@ -46,10 +60,14 @@ _HYPHENATED = re.compile(
 
 
 def split_sentences(lines: Sequence[str], is_wrapped: bool) -> list[Sentence]:
-    """Every word goes into a sentence and every enumerator into a reference. A table's row stays in one piece."""
+    """Every word goes into a sentence and every enumerator into a reference. A table's row stays in one piece.
+
+    An empty line stands for space between two paragraphs.
+    """
     sentences: list[Sentence] = []
-    outline = _Outline()
-    for paragraph in _paragraphs(lines, is_wrapped):
+    outline = Outline()
+    paragraphs, follows_item = _paragraphs(lines, is_wrapped), False
+    for paragraph, ahead in zip(paragraphs, _labels_ahead(paragraphs), strict=True):
         if is_row(paragraph):
             has_label_cell = bool(ENUMERATOR.fullmatch(paragraph.partition("|")[0]))
             text = paragraph if has_label_cell else _after_enumerators(paragraph, outline, sentences)
@@ -57,20 +75,45 @@ def split_sentences(lines: Sequence[str], is_wrapped: bool) -> list[Sentence]:
             continue
         for item in _cut(paragraph, (match.end() for match in _inline_items(paragraph))):
             text = _after_enumerators(item, outline, sentences)
-            if text == item and sentences and sentences[-1].text.endswith(".") and item[:1].isupper():
-                outline.leave_list()
+            if text == item:
+                _place_unnumbered(item, sentences[-1].text if sentences else "", follows_item, outline, ahead)
+            follows_item = text != item
             stops = (m.end() for m in _FULL_STOP.finditer(text) if not _is_abbreviation(text, m.start()))
             for sentence in _cut(text, stops):
                 sentences += _placed(sentence, outline)
     return sentences
 
 
-def _placed(text: str, outline: _Outline) -> list[Sentence]:
+def _place_unnumbered(text: str, before: str, follows_item: bool, outline: Outline, ahead: Sequence[str]) -> None:
+    """A new definition, a new sentence and the words that close a list are no part of its last item."""
+    if _DEFINITION.match(text) and not (follows_item and before.endswith(":")):
+        outline.start_definition(ahead)
+    elif (before.endswith(".") and text[0].isupper()) or (follows_item and _may_close_list(before, text)):
+        outline.leave_list(ahead)
+
+
+def _may_close_list(item: str, text: str) -> bool:
+    """With no punctuation after the item, only the words tell this from a sentence that markup broke."""
+    if item.endswith((",", ";", ".")):
+        return True
+    return bool(_CLOSES_LIST.match(text)) and item[-1] not in ":-" and not _AWAITS_WORD.search(item[-24:])
+
+
+def _labels_ahead(lines: Sequence[str]) -> list[tuple[str, ...]]:
+    """For each line, the labels that open the next lines that have one."""
+    ahead: list[tuple[str, ...]] = [()]
+    for line in reversed(lines):
+        found = ENUMERATOR.match(line)
+        ahead.append((_label(found), *ahead[-1][: _LOOKAHEAD - 1]) if found else ahead[-1])
+    return ahead[-2::-1]
+
+
+def _placed(text: str, outline: Outline) -> list[Sentence]:
     pieces = wrap(text, _LONGEST, break_on_hyphens=False) if len(text) > _LONGEST else [text]
     return [Sentence(piece, outline.reference, outline.lead_in) for piece in pieces]
 
 
-def _after_enumerators(item: str, outline: _Outline, sentences: list[Sentence]) -> str:
+def _after_enumerators(item: str, outline: Outline, sentences: list[Sentence]) -> str:
     """Enter an item's enumerators. One that no text would carry in its reference becomes a sentence itself."""
     start = done = 0
     if (found := _LONG_ENUMERATOR.match(item)) and outline.is_continued_by(int(found[1])):
@@ -87,7 +130,7 @@ def _after_enumerators(item: str, outline: _Outline, sentences: list[Sentence]) 
 
 
 def _label(enumerator: re.Match[str]) -> str:
-    return enumerator["closed"] or enumerator["decimal"] or enumerator["open"] or _BULLET
+    return enumerator["closed"] or enumerator["decimal"] or enumerator["open"] or enumerator["comma"] or BULLET
 
 
 def _is_abbreviation(text: str, stop: int) -> bool:
@@ -112,18 +155,30 @@ def _cut(text: str, ends: Iterator[int]) -> list[str]:
 
 def _paragraphs(lines: Sequence[str], is_wrapped: bool) -> list[str]:
     """Rejoin what a margin, a page or careless markup broke."""
+    after_space = [not before.strip() for before, line in pairwise(["", *lines]) if line.strip()]
     lines = [" ".join(line.split()) for line in lines if line.strip()]
     is_broken = any(line[-1] == "-" for line in lines)
     hyphenated = {"".join(parts) for parts in _WITH_HYPHEN.findall(" ".join(lines))} if is_broken else set()
-    due: set[str] = set()  # the labels that would continue a list
+    due: dict[str, bool] = {}  # the labels that would continue a list, and whether words led into it
+    item = ""  # the label of the open paragraph, if it is an item of such a list
     width = sorted(map(len, lines))[len(lines) * 3 // 4] if lines else 0
     paragraphs: list[list[str]] = []
-    for number, line in enumerate(lines):
-        if not number or _starts_paragraph(lines[number - 1], line, width if is_wrapped else None, due):
+    for number, (line, ahead) in enumerate(zip(lines, _labels_ahead(lines), strict=True)):
+        before, found = lines[number - 1], ENUMERATOR.match(line)
+        margin = width if is_wrapped and not after_space[number] else None
+        if found:
+            changes_list = _opens_list(before, _label(found), ahead)
+        else:
+            may_close = bool(item) and _may_close_list(before, line) and _ends_early(paragraphs[-1], line, margin)
+            changes_list = may_close and not list_goes_on(item, ahead)
+        if not number or changes_list or _starts_paragraph(before, line, margin, due):
             paragraphs.append([line])
-            if found := ENUMERATOR.match(line):
-                due.discard(label := _label(found))
-                due.add(_successor(label))
+            item = ""
+            if found:
+                label = _label(found)
+                is_led_into = due.pop(label, number > 0 and not before.endswith((".", ";")))
+                due[successor(label)] = is_led_into
+                item = label if is_led_into else ""
         elif broken := _BROKEN_WORD.search(paragraphs[-1][-1][-40:]):
             keeps = _HYPHENATED.fullmatch(broken[0][:-1]) or not line[0].islower() or broken[0] + line[:3] in hyphenated
             paragraphs[-1][-1] = paragraphs[-1][-1][: None if keeps else -1] + line
@@ -132,19 +187,26 @@ def _paragraphs(lines: Sequence[str], is_wrapped: bool) -> list[str]:
     return [" ".join(parts) for parts in paragraphs]
 
 
-@cache
-def _successor(label: str) -> str:
-    if label.isdecimal():
-        return str(int(label) + 1)
-    return spelled(value_of(label) + 1, "lowerRoman") if value_of(label) and label[1:] else chr(ord(label[0]) + 1)
+def _opens_list(before: str, label: str, ahead: Sequence[str]) -> bool:
+    """A lead-in may fill its line and have no colon. Then the second item shows that this is the first."""
+    is_cited = before[-1].isdigit() or _AWAITS_NUMBER.search(before[-24:]) or ENUMERATOR.fullmatch(before)
+    return label in ("a", "i") and not is_cited and list_goes_on(label, ahead)
 
 
-def _starts_paragraph(before: str, line: str, width: int | None, due: set[str]) -> bool:
+def _ends_early(paragraph: Sequence[str], line: str, width: int | None) -> bool:
+    """Whether its last line had room for the next word. An indented item has a narrower measure of its own."""
+    if width is None:
+        return True
+    measure = min(width, max(map(len, paragraph[-3:-1]), default=width))
+    return len(f"{paragraph[-1]} {line.partition(' ')[0]}") < _SHORT * measure
+
+
+def _starts_paragraph(before: str, line: str, width: int | None, due: Container[str]) -> bool:
     if is_row(before) or is_row(line):
         return True
     tail = before[-24:]
     ends_clause = bool(_ENDS_CLAUSE.search(tail)) and not re.search(r"[^.;:\d]\d+$|\d\.\d+$", tail)
-    is_short = width is None or len(before) < 0.8 * width
+    is_short = width is None or len(before) < _SHORT * width
     if ENUMERATOR.fullmatch(before):
         return False
     if found := ENUMERATOR.match(line):
@@ -159,63 +221,4 @@ def _starts_paragraph(before: str, line: str, width: int | None, due: set[str]) 
     if tail.endswith(","):
         return bool(re.match(r"(?:[A-Z][a-z]+ing|[A-Z]+ING|Convinced|Conscious|Aware|Have|HAVE)\b", line)) and is_short
     # A heading or a name on a line of its own, unless a small word shows that more is to come.
-    return (width is None or len(before) < 0.55 * width) and not re.search(
-        r"\b[a-z]{1,3}$|\b(?:with|from|under|that|other|either|each|this|Contracting)$", tail
-    )
-
-
-class _Outline:
-    """The open enumerations of an article, outermost first."""
-
-    def __init__(self) -> None:
-        self._levels: list[tuple[str, str, str]] = []  # style, label, lead-in
-        self.reference = self.lead_in = ""
-
-    def _changed(self) -> None:
-        written = [f"({label})" for _, label, _ in self._levels]
-        if written and written[0][1].isdigit():
-            written[0] = written[0][1:-1]
-        self.reference, self.lead_in = "".join(written), self._levels[-1][2] if written else ""
-
-    def is_continued_by(self, number: int) -> bool:
-        return any(
-            style == "number" and label.isdecimal() and 0 < number - int(label) <= _WIDEST_GAP
-            for style, label, _ in self._levels
-        )
-
-    def would_close(self, label: str) -> bool:
-        """Whether entering a label would end the innermost level."""
-        style = self._style(label)
-        return any(level[0] == style for level in self._levels) or (style == "number" and label != "1")
-
-    def enter(self, label: str, before: Sequence[Sentence]) -> None:
-        style = self._style(label)
-        styles = [level[0] for level in self._levels]
-        if style in styles:
-            lead_in = self._levels[styles.index(style)][2]
-            del self._levels[styles.index(style) :]
-        else:
-            if style == "number" and label != "1":
-                self._levels.clear()
-            opens_list = before and not before[-1].text.endswith((".", ";"))
-            lead_in = before[-1].text if opens_list else ""
-        self._levels.append((style, label, lead_in))
-        self._changed()
-
-    def leave_list(self) -> None:
-        if self._levels and self._levels[-1][2]:
-            self._levels.pop()
-            self._changed()
-
-    def _style(self, label: str) -> str:
-        if label == _BULLET or label[0].isdigit():
-            return "dash" if label == _BULLET else "decimal" if "." in label else "number"
-        case = "lower" if label.islower() else "upper"
-        if label.strip("ivxIVX"):
-            return f"{case} letter"
-        # (i) is a letter when it follows (h).
-        follows_letter = any(
-            style == f"{case} letter" and len(label) == 1 and ord(last[0]) + 1 == ord(label)
-            for style, last, _ in self._levels
-        )
-        return f"{case} roman" if not follows_letter else f"{case} letter"
+    return (width is None or len(before) < 0.55 * width) and not _AWAITS_WORD.search(tail)

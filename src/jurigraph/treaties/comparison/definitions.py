@@ -9,6 +9,7 @@ _DEFINITION = re.compile(
     r"""
     (?:["“‘«„'](?P<quoted>\w[^"“”«»]{1,60}?)["”’»“']            # "investment"
       |(?:^|\b(?:term|word|expression)s?\ )(?:(?:The|An?)\ )?    # The term investment
+       (?!(?:This|These|That|Those|It|They|Such|Which|Who|But)\b)  # not: This does not include
        (?P<bare>[^\W\d][\w-]+(?:\ (?!shall|does|also|is)[\w-]+){0,4}?)
     )
     (?(quoted)[^.;:]{0,90}?|(?:,[^.;:]{0,90},)?)                 # , with regard to either Party,

@@ -30,14 +30,14 @@ def read_document(path: Path, kind: str | None = None) -> Decision | Treaty:
     """`kind` is `decision` or `treaty`. By default the content decides."""
     with reading(path):
         stem = re.sub(r"\.(?:en|fr|de|cs|ENG|FRA)(?:\.fmx|\.page)?$", "", path.stem)
-        page = _read_page(path, as_treaty=kind == "treaty")
+        page = read_page(path, as_treaty=kind == "treaty")
         if not isinstance(page, Page):
             return _checked(read_treaty_xml(page, stem))
         is_court = has_court_title(page) or CELEX.search(stem.upper())
         if kind == "treaty" and has_court_title(page):
             raise InputError("it is a court's decision, not a treaty. Use `similar` or `recommend` for decisions.")
         if kind is None and not is_court and is_treaty(page):
-            kind, page = "treaty", _read_page(path, as_treaty=True)
+            kind, page = "treaty", read_page(path, as_treaty=True)
             assert isinstance(page, Page)
         if kind == "treaty":
             return _checked(read_treaty_prose(page, stem))
@@ -59,7 +59,7 @@ def read_treaty(path: Path) -> Treaty:
 def read_text(path: Path) -> str:
     """The text of a draft, which need be neither a decision nor a treaty."""
     with reading(path):
-        page = _read_page(path, as_treaty=False)
+        page = read_page(path, as_treaty=False)
         return "\n".join(line.text for line in page.lines) if isinstance(page, Page) else text_of(page)
 
 
@@ -80,7 +80,7 @@ def text_page(text: str) -> Page:
     return Page(plain_lines(clean(text).split("\n")))
 
 
-def _read_page(path: Path, as_treaty: bool) -> Page | Element:
+def read_page(path: Path, as_treaty: bool) -> Page | Element:
     """Lines of text, or the root of a treaty's XML. A treaty's lines keep their notes and tables."""
     page = _parse(path, as_treaty)
     if isinstance(page, Page) and not page.lines:

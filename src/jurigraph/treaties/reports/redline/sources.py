@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from jurigraph.errors import InputError
-from jurigraph.ingest.documents import _read_page
+from jurigraph.ingest.documents import read_page
 from jurigraph.ingest.lines import Page
 from jurigraph.ingest.markup import Element
 from jurigraph.ingest.treaties.rows import with_rows_joined
@@ -95,7 +95,7 @@ def open_sources(drafts: tuple[Draft, Draft], links: Links) -> list[Source]:
             if draft.suffix == ".docx":
                 archive = load(path)
             else:
-                page = _read_page(path, as_treaty=True)
+                page = read_page(path, as_treaty=True)
                 assert isinstance(page, Page)
                 archive = plain_archive(with_rows_joined(page), draft.treaty, treaties)
             sources.append(Source(archive, links))

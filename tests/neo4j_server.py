@@ -60,7 +60,7 @@ class Neo4jServer:
             try:
                 self.run("MATCH (n) RETURN n LIMIT 1")
                 return self
-            except (neo4j.exceptions.DriverError, neo4j.exceptions.Neo4jError):
+            except neo4j.exceptions.DriverError, neo4j.exceptions.Neo4jError:
                 assert self.process.poll() is None, (self.home / "console.log").read_text()
                 time.sleep(0.5)
         raise TimeoutError("Neo4j did not start")

@@ -12,11 +12,11 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 import jurigraph
 from jurigraph.embeddings.encoder import Transformer
-from jurigraph.training import loop
 from jurigraph.replication.classical import Run
 from jurigraph.replication.neural import FineTuned, OnFastText
 from jurigraph.replication.tasks import STRUCTURE_MODELS, split
 from jurigraph.sample import SAMPLE
+from jurigraph.training import loop
 from jurigraph.treaties.judge import LABELS, load_judge
 from jurigraph.treaties.preprocessing import preprocessed, with_keywords_masked
 

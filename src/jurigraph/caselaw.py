@@ -17,11 +17,11 @@ _SOURCES = ("decisions", "metadata", "citations", "subjects", "lists")
 _SAVED = ("_aliases", "citations", "subjects", "cases")
 
 
-def _saved(merge: Callable[["CaseLaw"], pl.DataFrame]) -> "cached_property[pl.DataFrame]":
+def _saved(merge: Callable[[CaseLaw], pl.DataFrame]) -> cached_property[pl.DataFrame]:
     """Merging takes seconds in a large corpus, so a build saves the result. It serves until a table changes."""
 
     @wraps(merge)
-    def read(law: "CaseLaw") -> pl.DataFrame:
+    def read(law: CaseLaw) -> pl.DataFrame:
         if law.store.is_current(MERGED, law.inputs):
             return pl.read_parquet(law.store.folder(MERGED) / f"{merge.__name__}.parquet", glob=False)
         return merge(law)

@@ -2,16 +2,13 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from tqdm import tqdm
-
-T = TypeVar("T")
 
 log = logging.getLogger("jurigraph")
 
 
-def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+def track[T](items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
     """Show a bar on a terminal, once the work has taken a second."""
     yield from tqdm(items, desc=label, total=total, disable=None, leave=False, delay=1)
 

@@ -88,7 +88,7 @@ class Snapshot:
                 self._opened[artifact, opener] = opener(self.store.folder(artifact))
             return self._opened[artifact, opener]  # type: ignore[no-any-return]
 
-    def once(self, make: Callable[["Snapshot"], T]) -> T:
+    def once(self, make: Callable[[Snapshot], T]) -> T:
         with self._opening:
             if ("", make) not in self._opened:
                 self._opened["", make] = make(self)

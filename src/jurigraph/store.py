@@ -73,7 +73,7 @@ class Store:
     """Choices that later builds keep. They are saved with the next artifact."""
 
     @classmethod
-    def open(cls, root: Path) -> "Store":
+    def open(cls, root: Path) -> Store:
         path = root / MANIFEST
         if not path.exists():
             return cls(root)
@@ -91,7 +91,7 @@ class Store:
 
     @classmethod
     @contextmanager
-    def writing(cls, root: Path) -> Iterator["Store"]:
+    def writing(cls, root: Path) -> Iterator[Store]:
         """Open the workspace as its only writer, creating it if need be."""
         try:
             for folder in (_TABLES, _DERIVED):

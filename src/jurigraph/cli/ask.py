@@ -77,7 +77,7 @@ def recommend(documents: tuple[str, ...], before: str | None, k: int, form: str)
     show_results(workspace().recommend(*documents, before=before, k=k), form)
 
 
-def show_results(found: "pl.DataFrame", form: str = "table") -> None:
+def show_results(found: pl.DataFrame, form: str = "table") -> None:
     """In a terminal each result is a short block, since its reasons do not fit a row."""
     if form != "table":
         show(found, form)

@@ -25,6 +25,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "context": {"dim": True},
     "relevant": {"fg": "red", "bold": True},
     "only_a": {"fg": "blue", "bold": True},
+    "to_check": {"fg": "yellow", "bold": True},
     "only_b": {"fg": "blue", "bold": True},
     "A relevant": {"fg": "red", "bold": True},
     "B relevant": {"fg": "green", "bold": True},

@@ -39,7 +39,7 @@ def ingest(paths: tuple[str, ...], kind: str | None, memory: str, form: str) -> 
 @main.command()
 @click.argument("names", nargs=-1, required=True, metavar="ID|TABLE...")
 @prints_table
-def remove(names: tuple[str, ...]) -> "pl.DataFrame":
+def remove(names: tuple[str, ...]) -> pl.DataFrame:
     """Take out documents, or the rows of an ingested table."""
     return workspace().remove(*names).summary
 
@@ -67,7 +67,7 @@ def remove(names: tuple[str, ...]) -> "pl.DataFrame":
 @memory_option
 @click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask cluster, whose workers see the workspace.")
 @prints_table
-def build(**options: Any) -> "pl.DataFrame":
+def build(**options: Any) -> pl.DataFrame:
     """Compute the edges that are out of date, then load the graph."""
     return workspace().build(**options)
 

@@ -25,7 +25,7 @@ def evaluate() -> None:
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @neo4j_option
 @prints_table
-def overlap(neo4j: str | None, **options: Any) -> "pl.DataFrame":
+def overlap(neo4j: str | None, **options: Any) -> pl.DataFrame:
     """Run the study of Moodley et al.: citation links found in the top 20."""
     return workspace(neo4j).evaluate_overlap(**options)
 
@@ -53,7 +53,7 @@ def precedents(form: str, **options: Any) -> None:
 @evaluate.command()
 @click.argument("edit")
 @prints_table
-def judge(edit: str) -> "pl.DataFrame":
+def judge(edit: str) -> pl.DataFrame:
     """Measure the default judge on unseen edits and pairs. EDIT is the folder of its XML files."""
     return jurigraph.evaluate_judge(edit)
 
@@ -63,6 +63,6 @@ def judge(edit: str) -> "pl.DataFrame":
 @click.argument("workbook")
 @model_option
 @prints_table
-def categories(edit: str, workbook: str, model: str | None) -> "pl.DataFrame":
+def categories(edit: str, workbook: str, model: str | None) -> pl.DataFrame:
     """Measure the structure categories on the test treaties, from text alone."""
     return jurigraph.evaluate_categories(edit, workbook, model)

@@ -51,5 +51,5 @@ def main(context: click.Context, folder: str | None) -> None:
     log.setLevel(logging.INFO)
 
 
-def workspace(neo4j: str | None = None) -> "jurigraph.Workspace":
+def workspace(neo4j: str | None = None) -> jurigraph.Workspace:
     return jurigraph.Workspace(click.get_current_context().obj, neo4j)

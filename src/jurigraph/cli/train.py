@@ -25,7 +25,7 @@ def train() -> None:
 @click.option("--workbook", metavar="FILE", help="EDIT's category workbook, to train the categories too.")
 @click.option("--labels", metavar="FILE", help="Your own pairs (a, b, label), added to the shipped ones.")
 @prints_table
-def default(**options: Any) -> "pl.DataFrame":
+def default(**options: Any) -> pl.DataFrame:
     """Rebuild the default models, but for the edit model. EDIT is the folder of its XML files."""
     return jurigraph.train_default(**options)
 
@@ -35,7 +35,7 @@ def default(**options: Any) -> "pl.DataFrame":
 @click.option("--out", metavar="DIR", required=True, help="For the checkpoint and the models.")
 @click.option("--limit", type=click.IntRange(min=1), help="Learn from at most this many excerpts.")
 @prints_table
-def edits(**options: Any) -> "pl.DataFrame":
+def edits(**options: Any) -> pl.DataFrame:
     """Fine-tune the judge's edit model, best on a GPU. EDIT is the folder of its XML files."""
     return jurigraph.train_edits(**options)
 
@@ -44,7 +44,7 @@ def edits(**options: Any) -> "pl.DataFrame":
 @click.argument("edit")
 @click.option("--part", type=click.Choice(["legal-pairs", "further"]), help="[default: both]")
 @prints_table
-def shipped(edit: str, part: str | None) -> "pl.DataFrame":
+def shipped(edit: str, part: str | None) -> pl.DataFrame:
     """Print the judge's model-labelled pairs with their sentences. EDIT is the folder of its XML files."""
     return jurigraph.shipped_labels(edit, part)
 
@@ -75,7 +75,7 @@ def training_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @click.argument("workbook")
 @training_options
 @prints_table
-def structure(**options: Any) -> "pl.DataFrame":
+def structure(**options: Any) -> pl.DataFrame:
     """Compare the paper's models of structure categories. Add +next to a transformer to show it the next article."""
     return jurigraph.train_structure(**options)
 
@@ -89,7 +89,7 @@ def structure(**options: Any) -> "pl.DataFrame":
 )
 @click.option("--keywords", metavar="FILE", help="The taxonomy to mask.  [default: the built-in one]")
 @prints_table
-def pairs(**options: Any) -> "pl.DataFrame":
+def pairs(**options: Any) -> pl.DataFrame:
     """Compare pair models on a table of a, b and label. Transformers are exported for --model."""
     return jurigraph.train_pairs(**options)
 
@@ -103,6 +103,6 @@ def pairs(**options: Any) -> "pl.DataFrame":
 @click.option("--count", type=click.IntRange(min=1), default=5000, show_default=True, help="Pairs of articles to draw.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @prints_table
-def labels(**options: Any) -> "pl.DataFrame":
+def labels(**options: Any) -> pl.DataFrame:
     """Label the workspace's sentence pairs automatically, as the paper did."""
     return workspace().automatic_labels(**options)

@@ -20,12 +20,12 @@ _MOST_REMEMBERED = 200
 
 
 class Site:
-    def __init__(self, workspace: "jurigraph.Workspace") -> None:
+    def __init__(self, workspace: jurigraph.Workspace) -> None:
         self.workspace = workspace
         self._answers: dict[tuple[object, ...], Future[pl.DataFrame]] = {}
         self._lock = Lock()
 
-    def contents_or_none(self) -> "jurigraph.Contents | None":
+    def contents_or_none(self) -> jurigraph.Contents | None:
         try:
             return self.workspace.contents()
         except jurigraph.JurigraphError:

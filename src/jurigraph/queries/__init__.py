@@ -49,7 +49,7 @@ class Query:
     parameters: tuple[Parameter, ...] = ()
 
     @classmethod
-    def parse(cls, name: str, cypher: str) -> "Query":
+    def parse(cls, name: str, cypher: str) -> Query:
         header = re.findall(r"^//.*", cypher, re.M)
         declared = [match for line in header if (match := _PARAMETER.match(line))]
         parameters = tuple(Parameter(m[1], m[2], bool(m[3]), m[4], m[5]) for m in declared)

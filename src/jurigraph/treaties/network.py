@@ -23,7 +23,7 @@ class Network:
     output_bias: Array
 
     @classmethod
-    def fit(cls, inputs: Array, targets: Array, weights: Array | None, members: int, **settings: Any) -> "Network":
+    def fit(cls, inputs: Array, targets: Array, weights: Array | None, members: int, **settings: Any) -> Network:
         """`targets` number the classes from 0; there must be three or more."""
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPClassifier
@@ -44,7 +44,7 @@ class Network:
         )
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Network":
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> Network:
         return cls(*(arrays[field.name] for field in fields(cls)))
 
     def probabilities(self, inputs: Array) -> Array:

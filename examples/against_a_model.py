@@ -9,6 +9,8 @@ model, *treaties = sys.argv[1:]
 for treaty in treaties:
     comparison = jurigraph.compare(model, treaty, output=f"{Path(treaty).stem}-compared.html")
     print(comparison)
-    print(comparison.issues.select("issue", "articles_a", "articles_b", "label", "differs_in"))
+    for issue in comparison.issues.to_dicts():
+        if issue["label"] not in ("identical", "stylistic"):
+            print(issue["issue"], issue["label"], *issue["differs_in"], sep=" | ")
     if comparison.are_versions:
         comparison.save(f"{Path(treaty).stem}-redline.docx")

@@ -84,5 +84,5 @@ def test_the_examples_run(demo, tmp_path):
 
     assert "tfidf" in run("overlap_study.py")
     assert "Hit rate by rank" in (tmp_path / "overlap.html").read_text()
-    assert "quantity" in run("against_a_model.py", *sorted((SAMPLE / "treaties").iterdir())[:2])
+    assert "six months" in run("against_a_model.py", *sorted((SAMPLE / "treaties").iterdir())[:2])
     assert "Lucky Star" in run("missed_precedents.py", SAMPLE / "draft.txt")

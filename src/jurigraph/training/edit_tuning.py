@@ -27,7 +27,7 @@ from jurigraph.treaties.judge.edit_model import (
 from jurigraph.treaties.training.edit import labelled_pairs
 from jurigraph.treaties.training.edit_labels import TRAINING, marked_pairs, written_edits
 
-_RATE, _BATCH = 1e-4, 32
+_RATE, _BATCH = 7e-5, 16
 _PASSES_OVER_WRITTEN, _PASSES_OVER_REAL = 2, 1  # written edits are combined anew in each pass
 _KIND_WEIGHT = 0.2  # of the kind, beside the verdict
 _TARGETS_PER_BATCH = 3 * _BATCH  # about; a fixed divisor gives every target the same say

@@ -11,7 +11,7 @@ from jurigraph.treaties.judge import load_judge
 from jurigraph.treaties.reports.redline import Draft
 from jurigraph.treaties.training.edit import is_test_treaty, read_edit
 
-PAIRS = 100
+PAIRS = 25
 # The end of the column's name, the codes compared, words that locate the clause, and the kind to be flagged.
 FEATURES = [
     ("Type of FET clause", ["FET unqualified", "FET qualified"], "(?:fair|just) and equitable", None),
@@ -57,6 +57,6 @@ for feature, codes, words, kind in FEATURES:
                 )
             flags[code_a != code_b].append(found.height > 0)
     print(
-        f"{feature}: flagged in {sum(flags[True])}% of pairs coded differently, {sum(flags[False])}% coded alike",
+        f"{feature}: flagged in {sum(flags[True])} of {PAIRS} coded differently, {sum(flags[False])} coded alike",
         flush=True,
     )

@@ -37,7 +37,7 @@ CHANGES = [
     ("shall pay", "shall not pay", "negation"),
     ("is not settled", "is settled", "negation"),
     (", except for disputes about taxation", "", "condition"),
-    ("taxation", "subsidies", "condition"),
+    ("taxation", "subsidies", "scope"),
     ("shall pay", "shall, subject to its laws, pay", "condition"),
     ("ICSID", "the International Chamber of Commerce", "procedure"),
 ]

@@ -19,7 +19,7 @@ from jurigraph.treaties.judge.weighing import (
 )
 from jurigraph.treaties.network import Array, softmax
 
-HARMLESS_IN_DRAFTS, HARMLESS_BETWEEN_TREATIES = 0.15, 0.4
+HARMLESS_IN_DRAFTS, HARMLESS_BETWEEN_TREATIES = 0.2, 0.45
 """The chance of a change of law under which an edit is folded. A miss costs most where a party made the edit."""
 SURE_ABOVE = 0.7
 """The chance of a change of law from which its kind may be given as the reason."""

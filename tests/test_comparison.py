@@ -95,6 +95,19 @@ def test_a_changed_definition_names_the_articles_that_use_the_term(compare):
     assert sorted(rows.select("term", "used_in_b").rows()) == [("Investor", ["2", "5"]), ("Returns", ["4"])]
 
 
+def test_a_term_is_found_whichever_party_it_is_said_of(compare):
+    draft = treaty().replace('"Investor"', '"Investor of a Party"')
+    assert compare(draft, draft.replace("a national", "a resident")).changes["used_in_b"].to_list() == [["2", "5"]]
+
+
+def test_only_a_rule_folds_a_heading(compare):
+    first, second, third = (
+        treaty().replace("4 Transfers", f"4 {word} Transfers")
+        for word in ("Illustrative", "Exhaustive", "ILLUSTRATIVE")
+    )
+    assert [compare(first, other).changes["label"].item() for other in (second, third)] == ["relevant", "stylistic"]
+
+
 def test_moves_between_articles_and_lists():
     moved = jurigraph.compare(DRAFTS / "move_a.md", DRAFTS / "move_b.md").relevant.filter("moved")
     assert moved.select("article_a", "reference_a", "article_b", "reference_b").rows() == [

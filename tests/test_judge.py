@@ -98,6 +98,7 @@ def test_another_language_gets_no_verdict():
         ("A Party may delay dividends and royalties which are taxed.", "royalties", "royalties,", "a comma"),
         ("Claims are barred after three years.", "three years", "[three] years", "square brackets"),
         ("The cap is USD 1,000,000.", "USD", "AUD", "another currency"),
+        ("Either party to the dispute may submit it.", "party", "Contracting Party", "may be the investor"),
         ("Done at Bonn on the 13th day of May 1999.", "13th", "14th", "a number or date"),
     ],
 )  # fmt: skip

@@ -20,6 +20,7 @@ _DEFINITION = re.compile(
 )
 _TERM_OPENING = re.compile(r"\b(?:term|word|expression)s?\b")
 _FURTHEST_TERM = 200  # characters into the sentence
+_OF_A_PARTY = re.compile(r" of (?:\w+ ){1,3}party$")  # an "investor of a Party" is also one "of the other Party"
 _PLURAL = re.compile(r"(?:y|ies|(?<!s)s)$")
 
 
@@ -53,7 +54,8 @@ class Definitions:
 
     def _uses(self, term: str) -> list[str]:
         """The labels of the articles that use it outside its own definition, in the singular or the plural."""
-        words = [re.escape(_PLURAL.sub("", word)) + "(?:y|ies|s|es)?" for word in term.lower().split()]
+        head = _OF_A_PARTY.sub("", term.lower())
+        words = [re.escape(_PLURAL.sub("", word)) + "(?:y|ies|s|es)?" for word in head.split()]
         pattern = re.compile(rf"\b{' '.join(words)}\b", re.I)
         articles = self._side.articles
         users = (

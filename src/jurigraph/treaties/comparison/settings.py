@@ -115,6 +115,10 @@ class PairSetting(NamedTuple):
     def are_versions(self) -> bool:
         return self.treaties.counterparts.are_versions
 
+    @property
+    def is_heading(self) -> bool:
+        return self.homes is None
+
     def follows_from_parties(self, a: State, b: State) -> bool:
         of_a, of_b = self.treaties.parties
         return a.country in of_a - of_b and b.country in of_b - of_a

@@ -57,6 +57,7 @@ class Table:
         issue = next((each[0] for each in issues.values() if each[0] != OTHER), OTHER)
         terms = {side: self._definitions[side].terms[cell.passages[0]] for side, cell in cells.items() if cell.passages}
         is_rule = any(self._sides[side].passages[i].is_rule for side, cell in cells.items() for i in cell.passages)
+        term = terms.get(A) or terms.get(B)
         values: dict[str, Any] = {
             "label": label,
             "kinds": row.kinds,
@@ -66,10 +67,9 @@ class Table:
             "weight": weight(row, issue, is_rule),
             "moved": row.is_moved,
             "issue": issue,
-            "term": terms.get(A) or terms.get(B),
+            "term": term,
         }
         for side, letter in zip(SIDES, "ab", strict=True):
-            term = terms.get(side) or values["term"]
             own = {
                 "spans": _spans(row.edits, side),
                 "issues": issues.get(side, []),

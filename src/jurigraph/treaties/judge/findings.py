@@ -30,6 +30,7 @@ UNSURE = "not found harmless"
 # When screening, the edit model reads the pairs that the pair model finds this likely to be stylistic, if they have
 # few edits. That is a seventh of EDIT's pairs, for a fifth of the work of reading all that may be stylistic.
 _WORTH_READING_ABOVE, _MOST_EDITS_READ = 0.9, 2
+_LONGEST_BESIDE_A_FLAG = 15  # units
 _RULED_KIND = "negation"  # the models mistake other changes for the opposite rule, so only a rule names it
 _MODEL_KINDS = [index for index, kind in enumerate(KINDS) if kind != _RULED_KIND]
 _DIGITS = 3
@@ -45,6 +46,8 @@ class Evidence(NamedTuple):
     """These two say what is known; false leaves it open."""
     is_final: bool = False
     """Whether the chances are a user's own classifier's, and are taken as they are."""
+    is_sentence: bool = True
+    """The models learned from no headings, so only a rule can find a heading's edit harmless."""
 
 
 def verdict_on(evidence: Evidence, scores: Array, weighing: Weighing) -> Verdict:
@@ -53,19 +56,23 @@ def verdict_on(evidence: Evidence, scores: Array, weighing: Weighing) -> Verdict
     log_odds = read_log_odds(pair, scores)
     rules = [None if index in log_odds else rule or Rule.TOO_LONG for index, rule in enumerate(pair.rules)]
     risks = {index: chance(weighing.edit, edit_features(value)) for index, value in log_odds.items()}
-    variance = 0 if evidence.are_drafts else chance(weighing.variants, variant_features(pair))
-    limit = _mixed(HARMLESS_IN_DRAFTS, HARMLESS_BETWEEN_TREATIES, variance)
+    is_ruled = any(rule and rule.kind for rule in rules)
+    is_folded, worst = False, list[int]()
     # Beside a change that a rule flags, the whole pair tells nothing about the other edits.
-    if log_odds and not any(rule and rule.kind for rule in rules):
+    if log_odds and not is_ruled:
+        variance = 0 if evidence.are_drafts else chance(weighing.variants, variant_features(pair))
         whole = _risk_of_pair(evidence, list(log_odds.values()), variance, weighing)
-        worst = max(log_odds.values())
-        risks = {index: whole if log_odds[index] == worst else min(risk, whole) for index, risk in risks.items()}
-    edits = [
-        _ruled(pair, change, rule, weighing)
-        if rule
-        else _read(pair, change, risks[index], limit, scores[index], weighing)
-        for index, (change, rule) in enumerate(zip(pair.changes, rules, strict=True))
-    ]
+        is_folded = whole < _mixed(HARMLESS_IN_DRAFTS, HARMLESS_BETWEEN_TREATIES, variance)
+        worst = [index for index, value in log_odds.items() if value == max(log_odds.values())]
+        risks = {index: whole if index in worst else min(risk, whole) for index, risk in risks.items()}
+    edits = []
+    for index, (change, rule) in enumerate(zip(pair.changes, rules, strict=True)):
+        if rule:
+            edits.append(_ruled(pair, change, rule, weighing))
+        elif evidence.is_sentence and (is_folded or (index not in worst and _is_harmless_alone(change, risks[index]))):
+            edits.append(_edit(pair, change, None, "read as the same rule", 1 - risks[index]))
+        else:
+            edits.append(_flagged(pair, change, risks[index], scores[index], weighing))
     unrelated, flagged = _chance_unrelated(evidence, weighing), [edit for edit in edits if edit.label == RELEVANT]
     if not flagged:
         confidence = (1 - unrelated) * min((edit.confidence or 0 for edit in edits), default=1)
@@ -129,9 +136,12 @@ def _ruled(pair: Pair, change: Change, rule: Rule, weighing: Weighing) -> Edit:
     return _edit(pair, change, rule.kind, rule.reason, weighing.rules[rule.name])
 
 
-def _read(pair: Pair, change: Change, risk: float, limit: float, scores: Array, weighing: Weighing) -> Edit:
-    if risk < limit:
-        return _edit(pair, change, None, "read as the same rule", 1 - risk)
+def _is_harmless_alone(change: Change, risk: float) -> bool:
+    """In a pair that is flagged. There the model may blame one edit and overlook a whole new clause."""
+    return risk < HARMLESS_IN_DRAFTS and max(len(change.a), len(change.b)) <= _LONGEST_BESIDE_A_FLAG
+
+
+def _flagged(pair: Pair, change: Change, risk: float, scores: Array, weighing: Weighing) -> Edit:
     kind, sureness = likeliest_kind(scores)
     is_sure = risk > SURE_ABOVE and sureness >= weighing.sure_of_kind.get(kind, np.inf)
     return _edit(pair, change, kind, options.KINDS[kind] if is_sure else UNSURE, risk)

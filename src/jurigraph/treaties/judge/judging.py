@@ -79,8 +79,12 @@ class Judge:
             for (a, b, setting), chance, kinds in zip(block, chances.tolist(), kind_scores.tolist(), strict=True):
                 names = setting.names if setting else frozenset()
                 pair = Pair(cut(a, names), cut(b, names), self._edit_model.dictionary, setting)
-                are_drafts = bool(setting and setting.are_versions)
-                evidence.append(Evidence(pair, chance, kinds, bool(setting), are_drafts, bool(self._classifier)))
+                found = Evidence(pair, chance, kinds, is_final=bool(self._classifier))
+                if setting:
+                    found = found._replace(
+                        are_counterparts=True, are_drafts=setting.are_versions, is_sentence=not setting.is_heading
+                    )
+                evidence.append(found)
             return decide(evidence)
 
         return chain.from_iterable(in_threads(work, blocks(len(questions), _PAIRS_PER_BLOCK), "Judging"))

@@ -42,6 +42,7 @@ class Rule(Enum):
     BARE_REFERENCE = "scope", "another number is referred to, and nothing shows that the clause is the same"
     OTHER_STATE = "scope", "another State or territory is named"
     ONE_STATE = "scope", "only one text names the State"
+    DISPUTING_PARTY = "scope", "a party to the dispute may be the investor, and a Contracting Party is a State"
     MODAL = "modality", "one binds and the other does not"
     NEGATION = "negation", "a negation is on one side only"
     EXCHANGE = "scope", "two terms have changed places"
@@ -217,6 +218,8 @@ class Pair:
         replaced = {*old, *new} if len(old) == len(new) == 1 else set()
         if replaced and replaced <= MONTHS:
             return Rule.AMOUNT
+        if replaced in ({"party", "Party"}, {"parties", "Parties"}) and self._is_of_dispute(change):
+            return Rule.DISPUTING_PARTY
         if replaced and replaced <= _CURRENCIES:
             return Rule.CURRENCY
         # One that the other sentence names elsewhere has only moved.
@@ -232,6 +235,11 @@ class Pair:
             if named == [STATE] and general[-1:] in (["Party"], ["Parties"]) and general[0] in _EVERY_PARTY:
                 return Rule.ONE_STATE
         return None
+
+    def _is_of_dispute(self, change: Change) -> bool:
+        """A mere capital is too often a typist's."""
+        is_named = " " in self.a.words(change.a) + self.b.words(change.b)
+        return is_named and self.a.keys(range(change.a.stop, change.a.stop + 3)) == ["to", "the", "dispute"]
 
     def _is_negated(self, change: Change) -> bool:
         """`Neither Party may` and `may not` forbid just as they do with `shall`."""

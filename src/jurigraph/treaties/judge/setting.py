@@ -21,6 +21,9 @@ class Setting(Protocol):
     def are_versions(self) -> bool:
         """Whether the two texts are versions of one."""
 
+    @property
+    def is_heading(self) -> bool: ...
+
     def follows_from_parties(self, a: State, b: State) -> bool:
         """Whether each is a party to its own treaty and not to the other."""
 

@@ -94,7 +94,7 @@ class Places:
         name = self.article(label)
         if reference in HEADINGS:
             return f"{name}, heading" if reference == HEADING else f"Chapter heading over {name}"
-        name += f" ¶ {reference}" if reference and has_paragraph else ""
+        name += f"{',' if reference[0].isalpha() else ' ¶'} {reference}" if reference and has_paragraph else ""
         return f"{name} · {title}" if title and title != label else name
 
     def consequences(self, row: Record) -> list[str]:

@@ -31,6 +31,7 @@ UNSURE = "not found harmless"
 # few edits. That is a seventh of EDIT's pairs, for a fifth of the work of reading all that may be stylistic.
 _WORTH_READING_ABOVE, _MOST_EDITS_READ = 0.9, 2
 _LONGEST_BESIDE_A_FLAG = 15  # units
+_MOST_EDITS_EXPLAINED = 5  # more are the fragments of a sentence that was written anew, and their kinds mean little
 _RULED_KIND = "negation"  # the models mistake other changes for the opposite rule, so only a rule names it
 _MODEL_KINDS = [index for index, kind in enumerate(KINDS) if kind != _RULED_KIND]
 _DIGITS = 3
@@ -143,7 +144,8 @@ def _is_harmless_alone(change: Change, risk: float) -> bool:
 
 def _flagged(pair: Pair, change: Change, risk: float, scores: Array, weighing: Weighing) -> Edit:
     kind, sureness = likeliest_kind(scores)
-    is_sure = risk > SURE_ABOVE and sureness >= weighing.sure_of_kind.get(kind, np.inf)
+    is_among_few = pair.rules.count(None) <= _MOST_EDITS_EXPLAINED
+    is_sure = is_among_few and risk > SURE_ABOVE and sureness >= weighing.sure_of_kind.get(kind, np.inf)
     return _edit(pair, change, kind, options.KINDS[kind] if is_sure else UNSURE, risk)
 
 

@@ -25,7 +25,7 @@ FEATURES = [
     (
         "Years of initial treaty term",
         ["5 years", "10 years", "15 years", "20 years"],
-        r"(?:^|\. ).{0,160}(?:remain|valid|concluded|be in force).{0,60}years",
+        r"^.{0,160}(?:remain|valid|concluded|be in force).{0,60}years",
         "quantity",
     ),
     (

@@ -28,7 +28,7 @@ UNRELATED_ABOVE = 0.6
 UNSURE = "not found harmless"
 """The reason of an edit whose kind is only a guess."""
 # When screening, the edit model reads the pairs that the pair model finds this likely to be stylistic, if they have
-# few edits. That is a seventh of EDIT's pairs, for a fifth of the work of reading all that may be stylistic.
+# few edits. With those that the rules settle, that is a quarter of EDIT's pairs, and most of a build's time.
 _WORTH_READING_ABOVE, _MOST_EDITS_READ = 0.9, 2
 _LONGEST_BESIDE_A_FLAG = 15  # units
 _MOST_EDITS_EXPLAINED = 5  # more are the fragments of a sentence that was written anew, and their kinds mean little

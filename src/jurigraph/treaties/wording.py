@@ -39,10 +39,6 @@ class Wording(NamedTuple):
     ends: list[int]
 
 
-def token_spans(text: str) -> list[tuple[int, int]]:
-    return [match.span() for match in _TOKEN.finditer(text)]
-
-
 class Reader:
     def __init__(self, vocabulary: Sequence[str] = ()) -> None:
         """`vocabulary` holds the well-spelt words, commonest first. Without it nothing is corrected."""

@@ -77,7 +77,8 @@ class Treaties:
         match_of, matches = self.counterparts.match_of, self.counterparts.matches
         links = [[{match_of[side].get(index) for index in each} for each in held[side]] for side in SIDES]
         if len({len(place.paragraphs) for place in (*in_a, *in_b)}) > 1 and self.counterparts.are_versions:
-            return None not in set().union(*links[A]) == set().union(*links[B])
+            of_a, of_b = (set().union(*links[side]) for side in SIDES)
+            return of_a == of_b and None not in of_a
         for side in SIDES:
             others = set().union(*links[1 - side])
             for place, own in zip(places[side], links[side], strict=True):

@@ -24,7 +24,7 @@ from jurigraph.treaties.judge import IRRELEVANT, Judge, verdict_table
 from jurigraph.treaties.topics import default_taxonomy, mentions
 
 NEIGHBOURS = 5
-_MOST_PAIRS_READ = 15_000  # in a few minutes; about 100 treaties
+_MOST_PAIRS_READ = 15_000  # in a few minutes; about 50 treaties
 _SCREENED = "-screen"
 _PAIR = ["source", "target"]
 
